@@ -1,0 +1,73 @@
+"""What every command does with its result: the output options, and the order of work and writing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..core.options import Options, option
+from ..core.running.resources import using_threads
+from .options import chosen
+from .printer import Printer
+
+if TYPE_CHECKING:
+    from ..core.jobs.job import Job
+    from ..core.jobs.run import Run
+    from ..core.running.progress import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreadOptions(Options):
+    threads: int | None = option(None, "Threads to use.  [default: the cores allowed, up to 8]", least=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintOptions(ThreadOptions):
+    json: bool = option(False, "Print one JSON object and nothing else.")
+    quiet: bool = option(False, "Print no notes and no progress.")
+
+    @property
+    def printer(self) -> Printer:
+        return Printer(self.json, self.quiet)
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputOptions(PrintOptions):
+    outputs: tuple[str, ...] = option(
+        (),
+        "Write a file; its ending picks the format: .tsv .csv .xlsx .gmt .kgg .cdt .png .svg .pdf "
+        ".clustty, or / for a folder. NAME=FILE picks a table or figure. May repeat.",
+        flag="-o",
+        metavar="[NAME=]FILE",
+    )
+    force: bool = option(False, "Replace existing files.")
+
+
+def run_and_report(
+    job: Job,
+    values: dict[str, Any],
+    facts: Callable[[Run], Mapping[str, Any]],
+    show: Callable[[Run, Printer], None],
+    work: Callable[[Job, Progress], Run] | None = None,
+) -> None:
+    """Checks the `-o` targets, runs the job (by `work`, if given), writes them and prints the result."""
+    from ..core.jobs.execute import run_job
+
+    output = chosen(OutputOptions, values)
+    printer = output.printer
+    targets = []
+    if output.outputs:
+        from ..core.exporting.targets import checked_targets
+
+        targets = checked_targets(output.outputs, job, force=output.force)
+    with using_threads(output.threads):
+        with printer.progress() as progress:
+            run = work(job, progress) if work else run_job(job, progress=progress)
+            written = [path for target in targets for path in target.write(run, progress=progress)]
+        printer.note(*run.data.notes)
+        if output.json:
+            printer.json({**facts(run), **run.data.facts()})
+        else:
+            show(run, printer)
+    printer.note(*(f"Wrote {path}" for path in written))

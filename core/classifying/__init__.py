@@ -1,0 +1,1 @@
+"""Classifying rows from known labels."""

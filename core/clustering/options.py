@@ -1,0 +1,31 @@
+"""The options of k-means."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..options import Options, option
+from .distances import OFFERED_DISTANCES
+
+MOST_CLUSTERS = 10_000
+STARTS = ("kmeans++", "rows", "partition")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions(Options):
+    """How to search at any k."""
+
+    distance: str = option("euclidean", "How rows are compared.", choices=OFFERED_DISTANCES)
+    init: str = option(
+        "kmeans++", f"The start: {', '.join(STARTS)}, or a file with a centroid per row.", metavar="START"
+    )
+    algorithm: str = option("lloyd", "hartigan-wong is R's default.", choices=("lloyd", "hartigan-wong"))
+    restarts: int = option(10, "Runs from new starts; the lowest SSE wins.", least=1, most=100_000)
+    max_iter: int = option(300, "The most iterations in a run.", least=1, most=100_000)
+    tol: float = option(0.0, "Stop when the SSE changes by at most this share.", least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class KMeansOptions(SearchOptions):
+    command: ClassVar[str] = "kmeans"
+
+    k: int | None = option(None, "The number of clusters.", least=1, most=MOST_CLUSTERS, flag="-k")

@@ -1,0 +1,138 @@
+"""A clustering and its history: the one result behind every view and export."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..matrix import Floats, Indices, Texts
+from ..preparing.prepared import Prepared
+from .distances import DISTANCES, Distance
+from .history import History
+from .rules import best_update, means, refilled
+
+_CELLS_PER_BLOCK = 1 << 18
+_SAME_SSE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """How well some rows sit in their clusters."""
+
+    score: Floats
+    """The distance to the row's own centroid, or the similarity with it."""
+    margin: Floats
+    """How much better that is than the runner-up's; NaN if k is 1."""
+    runner_up: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """Methods that take an iteration speak of the rows of `data.matrix`; `labels` covers `names`."""
+
+    data: Prepared
+    history: History
+    distance_name: str
+    algorithm: Literal["lloyd", "hartigan-wong", "tree"]
+    """The cut of a tree has a start and no iterations."""
+    restart_sse: tuple[float, ...] = ()
+    """The final SSE of every restart; `history` is that of the earliest best."""
+
+    def __repr__(self) -> str:
+        return f"<Clustering of {len(self.data.filled):,} rows: k {self.k}, SSE {self.sse:.6g}>"
+
+    @property
+    def names(self) -> Texts:
+        return self.data.all_rows.names
+
+    @cached_property
+    def labels(self) -> Indices:
+        """The final cluster of each of `names`, from 0; −1 for a row that was set aside."""
+        return self.data.spread(self.history.assignment(self.iterations), -1)
+
+    @property
+    def centroids(self) -> Floats:
+        return self.centroids_at(self.iterations)
+
+    @property
+    def sse(self) -> float:
+        return float(self.history.sse[-1])
+
+    @property
+    def sizes(self) -> Indices:
+        return np.bincount(self.history.assignment(self.iterations), minlength=self.k)
+
+    @property
+    def k(self) -> int:
+        return self.history.k
+
+    @property
+    def iterations(self) -> int:
+        return self.history.last
+
+    @property
+    def stop_reason(self) -> str:
+        return self.history.stop_reason
+
+    @property
+    def restarts_at_best(self) -> int:
+        return sum(sse <= min(self.restart_sse) * (1 + _SAME_SSE) for sse in self.restart_sse)
+
+    @property
+    def distance(self) -> Distance:
+        return DISTANCES[self.distance_name]
+
+    @cached_property
+    def points(self) -> Floats:
+        """The rows in the space of the distance."""
+        return self.distance.space(self.data.filled)
+
+    @property
+    def profiles(self) -> Floats:
+        """The rows on the scale of the centroids, for drawing the two together."""
+        return self.points if self.history.centroids is None else self.data.filled
+
+    def centroids_at(self, iteration: int) -> Floats:
+        """k × columns."""
+        if self.history.centroids is not None:
+            return self.history.centroids[iteration]
+        if iteration not in self._derived_centroids:
+            self._derived_centroids[iteration] = self._derive_centroids(iteration)
+        return self._derived_centroids[iteration]
+
+    def scores(self, iteration: int, rows: Indices | slice) -> Floats:
+        """The distance from, or similarity of, `rows` to every centroid."""
+        centroids = self.distance.space(self.centroids_at(iteration))
+        return self.distance.scores(self.distance.costs(self.points[rows], centroids))
+
+    def fit(self, iteration: int, rows: Indices | None = None) -> Fit:
+        """Of `rows`, or of all."""
+        clusters = self.history.assignment(iteration)
+        rows = np.arange(len(clusters)) if rows is None else rows
+        score, margin = np.empty(len(rows)), np.empty(len(rows))
+        runner_up = np.empty(len(rows), dtype=np.int32)
+        sign = -1 if self.distance.spherical else 1
+        size = max(1, _CELLS_PER_BLOCK // max(self.k, self.points.shape[1]))
+        for first in range(0, len(rows), size):
+            block = slice(first, first + size)
+            badness = sign * self.scores(iteration, rows[block])
+            own = np.arange(len(badness)), clusters[rows[block]]
+            score[block] = sign * badness[own]
+            badness[own] = np.inf
+            runner_up[block] = badness.argmin(axis=1)
+            margin[block] = badness[own[0], runner_up[block]] - sign * score[block]
+        return Fit(score, margin if self.k > 1 else np.full(len(rows), np.nan), runner_up)
+
+    @cached_property
+    def _derived_centroids(self) -> dict[int, Floats]:
+        return {0: self.history.start}
+
+    def _derive_centroids(self, iteration: int) -> Floats:
+        if self.algorithm != "lloyd":
+            return means(self.points, self.history.assignment(iteration), self.k)
+        # Lloyd's centroids come from the assignment before them.
+        members = refilled(
+            self.history.assignment(iteration - 1), self.history.iterations[iteration - 1].refills
+        )
+        return best_update(self.distance)(self.points, members, self.k)

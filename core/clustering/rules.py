@@ -1,0 +1,96 @@
+"""The rules of k-means that act after the start: centroid update, empty cluster and stop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from ..matrix import Floats, Indices
+from .distances import Distance, unit_rows
+
+CONVERGED = "no row moved"
+ITERATION_LIMIT = "iteration limit reached"
+WITHIN_TOLERANCE = "SSE change within tolerance"
+
+_CELLS_PER_BLOCK = 1 << 16
+
+Update: TypeAlias = Callable[[Floats, Indices, int], Floats]
+"""(rows, their clusters, k) → k centroids. What it gives for an empty cluster is not used."""
+Refill: TypeAlias = Callable[[Indices, Floats, int], tuple[tuple[int, int], ...]]
+"""(clusters, each row's cost, k) → (empty cluster, row to restart it on). Any other keeps its centroid."""
+Stop: TypeAlias = Callable[[int, int, float, float], str | None]
+"""(iteration, rows moved, previous SSE, SSE) → the reason to stop, if there is one."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    distance: Distance
+    update: Update
+    refill: Refill
+    stop: Stop
+
+
+def cluster_sums(rows: Floats, clusters: Indices, k: int) -> Floats:
+    """k × columns. A product with the membership matrix is several times quicker than `np.add.at`."""
+    sums = np.zeros((k, rows.shape[1]))
+    block = max(256, _CELLS_PER_BLOCK // k)
+    for first in range(0, len(rows), block):
+        members = np.arange(k)[:, None] == clusters[first : first + block]
+        sums += members.astype(np.float64) @ rows[first : first + block]
+    return sums
+
+
+def means(rows: Floats, clusters: Indices, k: int) -> Floats:
+    return cluster_sums(rows, clusters, k) / np.maximum(np.bincount(clusters, minlength=k), 1)[:, None]
+
+
+def unit_sums(rows: Floats, clusters: Indices, k: int) -> Floats:
+    return unit_rows(cluster_sums(rows, clusters, k))
+
+
+def best_update(distance: Distance) -> Update:
+    """The update that minimises the SSE, for rows already in the space of `distance`."""
+    return unit_sums if distance.spherical else means
+
+
+def refill_from_farthest(clusters: Indices, costs: Floats, k: int) -> tuple[tuple[int, int], ...]:
+    """Restarts each empty cluster on the row farthest from its centroid, never emptying another."""
+    sizes = np.bincount(clusters, minlength=k)
+    empty = np.flatnonzero(sizes == 0).tolist()
+    if not empty:
+        return ()
+    refills: list[tuple[int, int]] = []
+    for row in np.argsort(-costs, kind="stable").tolist():
+        if sizes[clusters[row]] > 1:
+            sizes[clusters[row]] -= 1
+            refills.append((empty[len(refills)], row))
+            if len(refills) == len(empty):
+                break
+    return tuple(refills)
+
+
+def keep_centroid(clusters: Indices, costs: Floats, k: int) -> tuple[tuple[int, int], ...]:
+    return ()
+
+
+def refilled(clusters: Indices, refills: tuple[tuple[int, int], ...]) -> Indices:
+    members = clusters.copy()
+    for cluster, row in refills:
+        members[row] = cluster
+    return members
+
+
+def until_settled(max_iter: int, tol: float) -> Stop:
+    def stop(iteration: int, moved: int, previous_sse: float, sse: float) -> str | None:
+        if not moved:
+            return CONVERGED
+        if tol > 0 and abs(sse - previous_sse) <= tol * previous_sse:
+            return WITHIN_TOLERANCE
+        return ITERATION_LIMIT if iteration >= max_iter else None
+
+    return stop
+
+
+def after_exactly(iterations: int) -> Stop:
+    return lambda iteration, *_: ITERATION_LIMIT if iteration >= iterations else None

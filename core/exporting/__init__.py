@@ -1,0 +1,1 @@
+"""Tables, gene lists and figures as files."""

@@ -1,0 +1,1 @@
+"""The description of a job that commands, forms and saved runs share, and what running it gives."""

@@ -1,0 +1,58 @@
+"""Running a job: read, prepare, analyse."""
+
+from ..choosing.options import ChooseKOptions
+from ..classifying.options import ClassifyOptions
+from ..clustering.options import KMeansOptions
+from ..errors import InputError
+from ..matrix import Matrix
+from ..preparing.prepared import Prepared
+from ..running.progress import Progress, silent
+from ..trees.options import TreeOptions
+from .job import Job
+from .run import Run
+
+
+def run_job(job: Job, matrix: Matrix | None = None, progress: Progress = silent) -> Run:
+    """`matrix` is the job's source, if the caller has read it already."""
+    matrix = read_source(job, progress) if matrix is None else matrix
+    if isinstance(job.method, ClassifyOptions):
+        from ..classifying.evaluate import classify
+
+        # Classifying prepares for itself, so as to learn from the training rows alone.
+        result = classify(matrix, **job.method.keywords(), **job.preparing.keywords(), progress=progress)
+        return Run(job, result.data, classification=result)
+    return analyse(job, prepare_source(job, matrix, progress), progress)
+
+
+def read_source(job: Job, progress: Progress = silent) -> Matrix:
+    from ..reading.source import read_matrix
+
+    return read_matrix(job.source, **job.reading.keywords(), progress=progress)
+
+
+def prepare_source(job: Job, matrix: Matrix, progress: Progress = silent) -> Prepared:
+    from ..preparing.pipeline import prepare
+
+    distance = getattr(job.method, "distance", KMeansOptions.distance)
+    return prepare(matrix, **job.preparing.keywords(), distance=distance, progress=progress)
+
+
+def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
+    """The last stage alone, for `data` that `prepare_source` gave."""
+    keywords = job.method.keywords() | {"seed": job.preparing.seed, "progress": progress}
+    match job.method:
+        case KMeansOptions():
+            from ..clustering.search import kmeans
+
+            return Run(job, data, clustering=kmeans(data, **keywords))
+        case ChooseKOptions():
+            from ..choosing.sweep import choose_k
+
+            return Run(job, data, choice=choose_k(data, **keywords))
+        case TreeOptions():
+            from ..trees.build import tree
+
+            result = tree(data, **keywords)
+            return Run(job, data, tree=result, clustering=result.clustering)
+        case _:
+            raise InputError(f"`clustty {job.method.command}` does not run on prepared data.")

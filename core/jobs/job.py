@@ -1,0 +1,43 @@
+"""A job: everything needed to get a result again."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import dataclass, field
+from typing import ClassVar, TypeAlias
+
+from ..choosing.options import ChooseKOptions
+from ..classifying.options import ClassifyOptions
+from ..clustering.options import KMeansOptions
+from ..options import Options, option
+from ..preparing.options import PrepareOptions
+from ..reading.options import ReadOptions
+from ..trees.options import TreeOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class LegacyOptions(Options):
+    """The Perl workflow. The port runs it; it is described here so that its runs save and load."""
+
+    command: ClassVar[str] = "legacy run"
+
+    variant: str | None = option(None, "A known variant of the workflow.", metavar="NAME")
+
+
+Method: TypeAlias = KMeansOptions | ChooseKOptions | TreeOptions | ClassifyOptions | LegacyOptions
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str
+    method: Method
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    preparing: PrepareOptions = field(default_factory=PrepareOptions)
+
+    def command(self) -> str:
+        """The shell command that gives this job's result."""
+        source = f"./{self.source}" if self.source.startswith("-") and self.source != "-" else self.source
+        options = [
+            word for group in (self.method, self.reading, self.preparing) for word in group.arguments()
+        ]
+        return shlex.join(["clustty", *self.method.command.split(), source, *options])

@@ -1,0 +1,1 @@
+"""From the matrix as read to the matrix that is analysed."""

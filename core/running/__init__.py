@@ -1,0 +1,1 @@
+"""What long computations share: progress, threads, memory and random numbers."""

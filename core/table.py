@@ -1,0 +1,43 @@
+"""A result table: what the commands print, the screens list and the exports write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns of equal length. None and NaN are empty cells. It spares small jobs importing pandas."""
+
+    title: str
+    columns: Mapping[str, Sequence[Any] | np.ndarray]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def __getitem__(self, column: str) -> Sequence[Any] | np.ndarray:
+        return self.columns[column]
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Rows of plain Python values, None where empty."""
+        return zip(*map(plain_values, self.columns.values()), strict=True)
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows()]
+
+    def to_frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(dict(self.columns))
+
+
+def plain_values(column: Sequence[Any] | np.ndarray) -> list[Any]:
+    values = column.tolist() if isinstance(column, np.ndarray) else column
+    return [None if value != value else value for value in values]

@@ -1,0 +1,38 @@
+"""Wording shared by messages, tables and screens."""
+
+from collections.abc import Sequence
+
+# Control characters, line separators and direction overrides: a terminal would obey them.
+_UNPRINTABLE = dict.fromkeys(
+    [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], "\ufffd"
+) | dict.fromkeys(map(ord, "\t\n\r"), " ")
+
+
+def printable(text: str) -> str:
+    """A user's text as one line that a terminal shows and does not act on."""
+    return text if text.isprintable() else text.translate(_UNPRINTABLE)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """'1 row', '6,601 rows'."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """'a, b, c and 7 more'."""
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def brief(value: float, digits: int = 4) -> str:
+    """A number for reading: a few significant digits, and no exponent at everyday sizes."""
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
+
+
+def cell_text(value: object) -> str:
+    """A table's cell for reading."""
+    if isinstance(value, float):
+        return "" if value != value else brief(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else printable(str(value))

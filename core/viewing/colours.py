@@ -1,0 +1,58 @@
+"""One colour per cluster, and the blue-white-red scale of values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..matrix import Floats
+
+# All are xterm colours, so 256-colour terminals show them exactly. None is the heat map's blue or red.
+CLUSTER_COLOURS = (
+    "#ffaf00", "#00af87", "#af87ff", "#00afff", "#ff5faf", "#87af00",
+    "#d75f00", "#5fd7d7", "#af5faf", "#af875f", "#5f87af", "#5fd75f",
+)  # fmt: skip
+LABEL_COLOURS = (
+    "#5fafd7", "#ff875f", "#87d787", "#d787d7", "#d7d75f", "#008787",
+    "#af5f5f", "#8787d7", "#afaf87", "#ffafd7", "#5f8700", "#875fd7",
+)  # fmt: skip
+HEAT_COLOURS = ("#1040b0", "#6f9be0", "#ffffff", "#f08070", "#c01020")
+"""Evenly spaced from the low limit to the high one."""
+MISSING_COLOUR = "#808080"
+
+_CLIPPED_PERCENT = 1
+_MOST_SAMPLED_CELLS = 250_000
+
+
+def cluster_colour(cluster: int) -> str:
+    return CLUSTER_COLOURS[cluster % len(CLUSTER_COLOURS)]
+
+
+def label_colour(label: int) -> str:
+    return LABEL_COLOURS[label % len(LABEL_COLOURS)]
+
+
+@dataclass(frozen=True)
+class ColourLimits:
+    """The values drawn in full blue and in full red. White is half-way."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, values: Floats) -> "ColourLimits":
+        """Clips the outer 1%; symmetric about 0 if the data is signed."""
+        if values.size > _MOST_SAMPLED_CELLS:
+            values = values.flat[np.random.default_rng(0).integers(values.size, size=_MOST_SAMPLED_CELLS)]
+        present = values[np.isfinite(values)]
+        if not present.size:
+            return cls(-1.0, 1.0)
+        low, high = np.percentile(present, [_CLIPPED_PERCENT, 100 - _CLIPPED_PERCENT]).tolist()
+        if low == high:
+            low, high = float(present.min()), float(present.max())
+        if low < 0 < high:
+            return cls(-max(-low, high), max(-low, high))
+        return cls(low, high) if low < high else cls(low - 1, high + 1)
+
+    def scaled(self, factor: float) -> "ColourLimits":
+        middle, reach = (self.low + self.high) / 2, factor * (self.high - self.low) / 2
+        return ColourLimits(middle - reach, middle + reach)

@@ -1,0 +1,35 @@
+"""How a run is being looked at. A figure made from the same View shows what the screen shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..matrix import Floats
+from .colours import ColourLimits
+
+
+@dataclass(frozen=True)
+class View:
+    iteration: int | None = None
+    """None is the last."""
+    file_order: bool = False
+    zscored: bool = False
+    """Rows are z-scored, for display only."""
+    limits: ColourLimits | None = None
+    """None is those of the data."""
+    columns_by_tree: bool = False
+    scatter_axes: tuple[int, int] | None = None
+    """Two columns; None is the first two principal components."""
+    scatter_by_label: bool = False
+
+    def shown_values(self, values: Floats) -> Floats:
+        """The values that the heat map colours."""
+        if not self.zscored:
+            return values
+        present = ~np.isnan(values)
+        counts = present.sum(axis=1, keepdims=True)
+        centred = values - values.sum(axis=1, keepdims=True, where=present) / np.maximum(counts, 1)
+        spread = np.sqrt(
+            np.square(centred).sum(axis=1, keepdims=True, where=present) / np.maximum(counts - 1, 1)
+        )
+        return centred / np.where(spread > 0, spread, 1.0)
