@@ -46,10 +46,10 @@ class Printer:
 
     def summary(self, *lines: str) -> None:
         """Findings in words. In a pipe they are notes, so that stdout is one table."""
-        if not self.on_terminal:
-            return self.note(*lines)
-        for line in lines:
-            self.console.print(printable(line))
+        if self.on_terminal:
+            self.console.print("\n".join(map(printable, lines)))
+        else:
+            self.note(*lines)
 
     def table(self, table: Table, *, main: bool = False, most_rows: int = 40) -> None:
         """A terminal shows every table, up to `most_rows`; a pipe gets the `main` one, whole."""

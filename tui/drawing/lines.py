@@ -1,0 +1,88 @@
+"""Lines of styled text, measured in terminal cells."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from ...core.matrix import Indices
+from ...core.text import printable
+
+TextLine: TypeAlias = list[Segment]
+
+
+def clipped(text: str, width: int) -> str:
+    """A user's text in at most `width` cells."""
+    text = printable(text)
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def padded(text: str, width: int, *, right: bool = False) -> str:
+    """A user's text in exactly `width` cells."""
+    text = clipped(text, width)
+    gap = " " * (width - cell_len(text))
+    return gap + text if right else text + gap
+
+
+def line_width(line: Iterable[Segment]) -> int:
+    return sum(segment.cell_length for segment in line)
+
+
+def fitted(line: TextLine, width: int) -> TextLine:
+    return Segment.adjust_line_length(line, max(width, 0))
+
+
+def as_many_as_fit(parts: Iterable[TextLine], width: int, gap: str = "  ") -> TextLine:
+    """The leading parts that fit whole, side by side."""
+    line: TextLine = []
+    for part in parts:
+        longer = [*line, Segment(gap), *part] if line else part
+        if line_width(longer) > width:
+            break
+        line = longer
+    return line
+
+
+def apart(left: TextLine, right: TextLine, width: int) -> TextLine:
+    """`right` against the right edge, and as much of `left` as there is room for."""
+    return fitted([*fitted(left, width - line_width(right)), *right], width)
+
+
+def side_by_side(pictures: Sequence[Sequence[TextLine]], width: int, height: int) -> list[TextLine]:
+    """Each picture in a column `width` cells wide."""
+    return [
+        [segment for each in pictures for segment in fitted(each[y] if y < len(each) else [], width)]
+        for y in range(height)
+    ]
+
+
+def merged_runs(glyphs: str, inks: Indices, styles: Sequence[Style | None]) -> TextLine:
+    """One segment per run of cells with the same ink, since every segment costs bytes on the link."""
+    starts = [0, *(np.flatnonzero(inks[1:] != inks[:-1]) + 1).tolist()]
+    runs = zip(starts, [*starts[1:], len(inks)], inks[starts].tolist(), strict=True)
+    return [Segment(glyphs[start:stop], styles[number]) for start, stop, number in runs]
+
+
+def axis_labels(cells: Sequence[float], names: Sequence[str], width: int) -> tuple[str, list[int]]:
+    """A line with as many evenly spaced names as fit, each centred on its cell; and which those are."""
+    probe = names[:: max(1, len(names) // 50)]
+    longest = min(max(map(cell_len, probe), default=1), max(8, width // 4))
+    pitch = abs(cells[-1] - cells[0]) / (len(cells) - 1) if len(cells) > 1 else width
+    # All names, a little clipped, say more than half of them whole.
+    if pitch >= 7:
+        longest = int(pitch) - 1
+    every = max(1, int(np.ceil((longest + 1) / max(pitch, 1e-9))))
+    line, used, shown = "", 0, []
+    for place in range(0, len(names), every):
+        name = clipped(names[place], min(width, max(longest, int(every * pitch) - 1)))
+        start = min(max(round(cells[place] - (cell_len(name) - 1) / 2), 0), width - cell_len(name))
+        if start > used or not shown:
+            line += " " * (start - used) + name
+            used = start + cell_len(name)
+            shown.append(place)
+    return line, shown

@@ -1,0 +1,87 @@
+"""What the terminal can show, and the colours that suit it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, TypeAlias
+
+from rich.color import blend_rgb, parse_rgb_hex
+from rich.style import Style
+
+Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
+
+
+@dataclass(frozen=True)
+class Look:
+    """Its greys are xterm's, so 256 colours show them exactly."""
+
+    depth: Depth = "truecolor"
+    light: bool = False
+    ascii: bool = False
+
+    @property
+    def paper(self) -> str:
+        return "#ffffff" if self.light else "#121212"
+
+    @property
+    def text(self) -> str:
+        return "#262626" if self.light else "#e4e4e4"
+
+    @property
+    def muted(self) -> str:
+        return "#6c6c6c" if self.light else "#949494"
+
+    @property
+    def rule(self) -> str:
+        """Of axes and borders."""
+        return "#9e9e9e" if self.light else "#6c6c6c"
+
+    @property
+    def shade(self) -> str:
+        """A background that stands a little apart from the paper."""
+        return "#e4e4e4" if self.light else "#303030"
+
+    @property
+    def accent(self) -> str:
+        return "#005fd7" if self.light else "#87d7ff"
+
+    @property
+    def mark(self) -> str:
+        """Of rows that the user found, and of errors."""
+        return "#d700af" if self.light else "#ffff5f"
+
+    @property
+    def rich_in_colour(self) -> bool:
+        return self.depth in ("truecolor", "256")
+
+    @property
+    def highlight(self) -> Style:
+        """Of the line under the cursor."""
+        return ink(None, self.shade, bold=True) if self.rich_in_colour else Style(reverse=True)
+
+    def badge(self, colour: str) -> Style:
+        """Dark text on `colour`."""
+        return Style(reverse=True, bold=True) if self.depth == "none" else ink("#000000", colour, bold=True)
+
+    def legible(self, colour: str) -> str:
+        """`colour` for text and thin lines, which need more contrast on white than areas do."""
+        return mixed(colour, "#000000", 0.25) if self.light else colour
+
+    def faint(self, colour: str) -> str:
+        return mixed(colour, self.paper, 0.55) if self.rich_in_colour else self.rule
+
+    def wash(self, colour: str) -> str | None:
+        """A background tinted with `colour`. 256 colours have no tints so weak, and 16 no greys."""
+        if self.depth == "truecolor":
+            return mixed(colour, self.paper, 0.84)
+        return self.shade if self.rich_in_colour else None
+
+
+@cache
+def ink(colour: str | None = None, paper: str | None = None, *, bold: bool = False) -> Style:
+    """A shared Style: making one per cell costs more than all the rest of drawing."""
+    return Style(color=colour, bgcolor=paper, bold=bold or None)
+
+
+@cache
+def mixed(colour: str, other: str, share: float) -> str:
+    return blend_rgb(parse_rgb_hex(colour[1:]), parse_rgb_hex(other[1:]), share).hex
