@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,19 @@ class Table:
         import pandas as pd
 
         return pd.DataFrame(dict(self.columns))
+
+
+def named_columns(columns: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Columns whose names come from users and may repeat: a second 'x' becomes 'x (2)', and none is lost."""
+    named: dict[str, Any] = {}
+    copies: dict[str, int] = {}
+    for name, column in columns:
+        free = name
+        while free in named:
+            copies[name] = copies.get(name, 1) + 1
+            free = f"{name} ({copies[name]})"
+        named[free] = column
+    return named
 
 
 def plain_values(column: Sequence[Any] | np.ndarray) -> list[Any]:

@@ -1,0 +1,1 @@
+"""One partition of the rows against another: known labels, another run, or an earlier iteration."""

@@ -1,0 +1,55 @@
+"""A run's clusters against its known labels, another run, or its own previous iteration."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import InputError
+from ..matrix import Texts
+from .comparison import Comparison
+from .partition import Partition
+
+if TYPE_CHECKING:
+    from ..jobs.run import Run
+
+
+def against_labels(run: Run, iteration: int | None = None) -> Comparison | None:
+    """Clusters × classes over the rows of `run.data.matrix`; None if no row is labelled."""
+    labels = run.data.matrix.rows.labels
+    if labels is None or not any(labels):
+        return None
+    return Comparison(clusters_of(run, iteration), Partition.of_labels(labels))
+
+
+def between_iterations(run: Run, before: int, after: int) -> Comparison:
+    """The flow of rows, from × to."""
+    return Comparison(clusters_of(run, before), clusters_of(run, after))
+
+
+def between_runs(first: Run, second: Run) -> Comparison:
+    """Over the rows of `first`, joined by name, since the runs may have kept different rows."""
+    theirs = clusters_of(second)
+    cluster = dict(zip(_occurrences(second.data.matrix.row_names), theirs.groups.tolist(), strict=True))
+    joined = np.array([cluster.get(row, -1) for row in _occurrences(first.data.matrix.row_names)])
+    return Comparison(clusters_of(first), Partition(joined, theirs.titles))
+
+
+def clusters_of(run: Run, iteration: int | None = None) -> Partition:
+    """At `iteration`, or at the end."""
+    if run.clustering is None:
+        raise InputError("This run has no clusters; make one with `kmeans`, or with `tree` and -k.")
+    history = run.clustering.history
+    clusters = history.assignment(history.last if iteration is None else iteration)
+    return Partition(clusters, tuple(map(run.cluster_title, range(history.k))))
+
+
+def _occurrences(names: Texts) -> Iterator[tuple[str, int]]:
+    """Tells apart the rows of a repeated name."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        yield name, seen[name]
