@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..matrix import Floats
+from ..matrix import Floats, Indices
+
+TIE = 1e-10
+"""Costs within this share of each other are equal."""
+CANCELLED = 1e-4
+"""Below this share of ‖x‖², the expansion ‖x‖² − 2x·c + ‖c‖² has lost the digits that `TIE` needs."""
+
+_CELLS_PER_BLOCK = 1 << 18
 
 
 def unit_rows(rows: Floats) -> Floats:
@@ -18,14 +25,32 @@ def centred_unit_rows(rows: Floats) -> Floats:
     return unit_rows(rows - rows.mean(axis=1, keepdims=True))
 
 
-def _squared_distances(points: Floats, centroids: Floats) -> Floats:
+def earliest_lowest(costs: Floats) -> Indices:
+    """Along the last axis. Costs that differ only by rounding are tied, so that all engines choose alike."""
+    return (costs <= costs.min(axis=-1, keepdims=True) * (1 + TIE)).argmax(axis=-1)
+
+
+def squared_distances(points: Floats, centroids: Floats) -> Floats:
+    """points × centroids."""
     # A large offset would eat the precision of the expanded norm.
     origin = centroids.mean(axis=0)
-    points, centroids = points - origin, centroids - origin
-    costs = points @ (-2 * centroids.T)
-    costs += np.einsum("ij,ij->i", centroids, centroids)
-    costs += np.einsum("ij,ij->i", points, points)[:, None]
-    return np.maximum(costs, 0, out=costs)
+    near_points, near_centroids = points - origin, centroids - origin
+    norms = np.einsum("ij,ij->i", near_points, near_points)[:, None]
+    costs = near_points @ (-2 * near_centroids.T)
+    costs += np.einsum("ij,ij->i", near_centroids, near_centroids)
+    costs += norms
+    return mend_cancelled(costs, norms, points, centroids)
+
+
+def mend_cancelled(costs: Floats, norms: Floats | float, points: Floats, others: Floats) -> Floats:
+    """Measures again, in place, the squared distances that are tiny beside the norms they were expanded from."""
+    cancelled = np.flatnonzero(costs <= CANCELLED * norms)
+    size = 1 + _CELLS_PER_BLOCK // points.shape[1]
+    for first in range(0, len(cancelled), size):
+        row, other = np.divmod(cancelled[first : first + size], len(others))
+        differences = points[row] - others[other]
+        costs[row, other] = np.einsum("ij,ij->i", differences, differences)
+    return costs
 
 
 def _squared_chords(points: Floats, centroids: Floats) -> Floats:
@@ -51,7 +76,7 @@ class Distance:
         return 1 - costs / 2 if self.spherical else np.sqrt(costs)
 
 
-EUCLIDEAN = Distance("euclidean", "distance", lambda rows: rows, _squared_distances, spherical=False)
+EUCLIDEAN = Distance("euclidean", "distance", lambda rows: rows, squared_distances, spherical=False)
 CORRELATION = Distance("correlation", "r", centred_unit_rows, _squared_chords, spherical=True)
 COSINE = Distance("cosine", "cosine", unit_rows, _squared_chords, spherical=True)
 ABSOLUTE_CORRELATION = Distance(

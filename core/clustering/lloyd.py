@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..matrix import Floats, Indices
-from .distances import Distance
+from .distances import Distance, earliest_lowest
 from .history import History, Iteration
 from .rules import Rules, refilled
 
@@ -35,5 +35,5 @@ def run_lloyd(rows: Floats, start: Floats, rules: Rules) -> History:
 
 def _assign(points: Floats, centroids: Floats, distance: Distance) -> tuple[Indices, Floats]:
     costs = distance.costs(points, distance.space(centroids))
-    clusters = costs.argmin(axis=1).astype(np.int32)
+    clusters = earliest_lowest(costs).astype(np.int32)
     return clusters, costs[np.arange(len(points)), clusters]

@@ -1,0 +1,89 @@
+"""k-means from Python: the best of several restarts, with its history."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import InputError
+from ..matrix import Floats, Indices, MatrixLike
+from ..options import DEFAULT_SEED
+from ..preparing.options import PrepareOptions
+from ..preparing.pipeline import prepare
+from ..preparing.prepared import Prepared
+from ..running.progress import Progress, silent
+from ..text import counted
+from .distances import DISTANCES, earliest_lowest
+from .given_start import given_start
+from .lloyd import run_lloyd
+from .options import STARTS, KMeansOptions
+from .result import Clustering
+from .rules import Rules, best_update, refill_from_farthest, until_settled
+from .space import Space
+from .starts import draw_starts, start_centroids
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+
+def kmeans(
+    x: MatrixLike | Prepared,
+    k: int | None = None,
+    *,
+    distance: str = KMeansOptions.distance,
+    init: str | PathLike[str] | MatrixLike = KMeansOptions.init,
+    algorithm: str = KMeansOptions.algorithm,
+    restarts: int = KMeansOptions.restarts,
+    max_iter: int = KMeansOptions.max_iter,
+    tol: float = KMeansOptions.tol,
+    prep: str = PrepareOptions.prep,
+    missing: str = PrepareOptions.missing,
+    seed: int = DEFAULT_SEED,
+    progress: Progress = silent,
+) -> Clustering:
+    """Clusters the rows of `x`. `init` names a start, or gives k × columns centroids or a file of them."""
+    drawn = isinstance(init, str) and init in STARTS
+    KMeansOptions(k=k, distance=distance, algorithm=algorithm, restarts=restarts, max_iter=max_iter, tol=tol)
+    data = prepare(x, prep=prep, missing=missing, seed=seed, distance=distance, progress=progress)
+    space = Space.of(data.filled, DISTANCES[distance])
+    if drawn:
+        if k is None:
+            raise InputError("Say how many clusters with -k; `clustty choose-k` helps to choose.")
+        starts = (
+            start_centroids(space, k, str(init), d) for d in draw_starts(space, k, str(init), restarts, seed)
+        )
+    else:
+        start = given_start(init, data.matrix.columns, space.distance)
+        if k not in (None, len(start)):
+            raise InputError(f"k is {k}, but the start has {counted(len(start), 'centroid')}.")
+        starts, k = [start], len(start)
+    space.require_clusters(k)
+    rules = Rules(
+        space.distance, best_update(space.distance), refill_from_farthest, until_settled(max_iter, tol)
+    )
+    runs = []
+    for start in starts:
+        progress("Clustering", len(runs) / restarts)
+        runs.append(replace(run_lloyd(space.points, space.distance.space(start), rules), centroids=None))
+    sse = np.array([run.sse[-1] for run in runs])
+    best = runs[earliest_lowest(sse)]
+    if drawn:
+        best = best.renumbered(
+            np.argsort(-np.bincount(best.assignment(best.last), minlength=k), kind="stable")
+        )
+    return Clustering(data, best, distance, "lloyd", tuple(sse.tolist()))
+
+
+def kmeans_clustering(
+    all_vals: MatrixLike, K: int, max_iter: int = 100, tol: float = 1e-3, *, seed: int | None = None
+) -> tuple[Indices, Floats, Floats, int]:
+    """One Euclidean run from random rows, new ones at each call unless seeded.
+
+    Returns the assignments (N × 1, from 0), the centroids (K × M), the SSE of each iteration, and the number
+    of iterations.
+    """
+    seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
+    result = kmeans(all_vals, K, init="rows", restarts=1, max_iter=max_iter, tol=tol, seed=seed)
+    return result.labels[:, None], result.centroids, result.history.sse[1:], result.iterations
