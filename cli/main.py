@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ..core.errors import InputError
+from ..core.errors import InputError, message_of
 from ..core.text import printable
 
 # The summaries stand here so that --help imports no command.
@@ -53,13 +53,11 @@ class _Commands(click.Group):
             ctx.exit(CLOSED_PIPE)
         except KeyboardInterrupt:
             _fail("Interrupted.", INTERRUPTED)
-        except InputError as error:
-            _fail(str(error))
-        except MemoryError:
-            _fail("There is not enough memory for this; keep fewer rows or columns with --prep.")
+        except (InputError, MemoryError) as error:
+            _fail(message_of(error))
         except OSError as error:
             _discard_stdout()
-            _fail(f"{error.filename or 'Cannot write'}: {error.strerror or error}.")
+            _fail(message_of(error))
         else:
             return result
 

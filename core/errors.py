@@ -7,3 +7,12 @@ class InputError(ValueError):
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
+
+
+def message_of(error: InputError | MemoryError | OSError) -> str:
+    """The sentence for a failure that is no fault of ours."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this; keep fewer rows or columns with --prep."
+    if isinstance(error, OSError):
+        return f"{error.filename or 'Cannot write'}: {error.strerror or error}."
+    return str(error)
