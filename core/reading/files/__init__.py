@@ -1,0 +1,1 @@
+"""From a path to text: opening, unpacking and decoding."""

@@ -1,0 +1,81 @@
+"""Any text file or workbook as UTF-8 text whose lines end in a line feed."""
+
+import re
+from io import BytesIO
+
+from ...errors import InputError
+from ...running.progress import Progress
+from ..decisions import Decision
+from ..options import FileOptions
+from .limits import CHUNK_BYTES
+from .opening import File
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_CONTROL_CHARACTERS = re.compile(rb"[\x00-\x06\x0e-\x19]")
+_OTHER_KINDS = {
+    rb"\x89HDF": "an HDF5 file (h5ad, loom or 10x); export the matrix as text or Parquet",
+    rb"RD[XAB][23]\n|X\n\0\0\0[\2\3]": "an R data file; save the matrix with write.csv()",
+    rb"\x93NUMPY": "a NumPy file; save the matrix with numpy.savetxt()",
+    rb"ARROW1": "a Feather file; save the matrix as Parquet",
+    rb"%%MatrixMarket": "a sparse Matrix Market file; save it as a full table with its names",
+    rb"(?i)\s*<(!doctype html|html)": "a web page, not a table; download the raw file",
+    rb"version https://git-lfs": "a Git LFS pointer; fetch the data with `git lfs pull`",
+    rb"%PDF-": "a PDF document, not a table",
+    rb"BAM\x01|@HD\tVN": "a file of aligned reads; count them per gene first",
+}
+
+
+def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File, list[Decision]]:
+    """Plain ASCII, as nearly every large file is, stays on the disk."""
+    start = file.start()
+    if not start:
+        raise InputError(f"{file.name} is empty.")
+    if is_workbook(file):
+        from .workbooks import sheet_as_text
+
+        return sheet_as_text(file, options.sheet, progress)
+    for magic, kind in _OTHER_KINDS.items():
+        if re.match(magic, start):
+            raise InputError(f"{file.name} is {kind}.")
+    encoding = "ASCII"
+    if b"\0\0\0\0" not in start and (options.encoding or b"\0" in start or not _is_ascii(file, progress)):
+        file, encoding = _as_utf8(file, options.encoding)
+    start = file.start(CHUNK_BYTES)
+    if _CONTROL_CHARACTERS.search(start, 0, 4096):
+        raise _not_text(file)
+    if start.count(b"\r") > 2 * start.count(b"\n") + start.endswith(b"\r"):
+        file = File(file.name, BytesIO(with_line_feeds(file.rewound().read())))
+    return file, [Decision("Encoding", encoding, "--encoding")]
+
+
+def is_workbook(file: File) -> bool:
+    return file.start().startswith(_WORKBOOK_STARTS)
+
+
+def with_line_feeds(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+def _is_ascii(file: File, progress: Progress) -> bool:
+    stream = file.rewound()
+    while chunk := stream.read(CHUNK_BYTES):
+        if not chunk.isascii():
+            return False
+        progress(f"Reading {file.name}", 0)
+    return True
+
+
+def _as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
+    from charset_normalizer import from_bytes
+
+    allowed = [encoding] if encoding else _ENCODINGS
+    best = from_bytes(file.rewound().read(), cp_isolation=allowed, threshold=10, enable_fallback=False).best()
+    if best is None:
+        raise _not_text(file)
+    text = str(best).removeprefix("\ufeff").encode()
+    return File(file.name, BytesIO(text)), best.encoding.replace("_", "-").upper()
+
+
+def _not_text(file: File) -> InputError:
+    return InputError(f"{file.name} is not text, a workbook or Parquet; if it is text, give its --encoding.")

@@ -1,0 +1,61 @@
+"""A sheet of a workbook as tab-separated text, so that one reader serves both."""
+
+import csv
+from io import BytesIO, StringIO
+from itertools import islice
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ...errors import InputError
+from ...running.progress import Progress
+from ...text import listed
+from ..decisions import Decision
+from .opening import File
+from .unpacking import refusing_damage
+
+
+def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[File, list[Decision]]:
+    """Without `wanted`, the first visible sheet that has numbers."""
+    task = f"Reading {file.name}"
+    progress(task, 0)
+    with refusing_damage(file.name, "workbook"):
+        workbook = CalamineWorkbook.from_filelike(file.rewound())
+        names = workbook.sheet_names
+        if wanted is not None and wanted not in names:
+            raise InputError(f"{file.name} has no sheet {wanted!r}; it has {listed(names, 12)}.")
+        name, sheet = (
+            (wanted, workbook.get_sheet_by_name(wanted, load_merged_cells=False))
+            if wanted
+            else _first_with_numbers(workbook)
+        )
+        text = StringIO()
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        for place, row in enumerate(sheet.iter_rows() if sheet.height else ()):
+            writer.writerow(map(_cell_text, row))
+            if place % 500 == 0:
+                progress(task, min(1, place / sheet.height))
+    finding = name if len(names) == 1 else f"{name}, of {listed(names)}"
+    decision = Decision("Sheet", finding, "--sheet", notable=len(names) > 1 and not wanted)
+    return File(file.name, BytesIO(text.getvalue().encode())), [decision]
+
+
+def _first_with_numbers(workbook: CalamineWorkbook) -> tuple[str, Any]:
+    visible = [
+        each.name
+        for each in workbook.sheets_metadata
+        if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
+    ] or workbook.sheet_names
+    for name in visible:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        rows = islice(sheet.iter_rows(), 100) if sheet.height else ()
+        if sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 1:
+            return name, sheet
+    return visible[0], workbook.get_sheet_by_name(visible[0], load_merged_cells=False)
+
+
+def _cell_text(cell: object) -> str:
+    """A gene numbered 7157 is stored as 7157.0. A cell keeps to one line, so that lines are rows."""
+    if type(cell) is float:
+        return repr(cell).removesuffix(".0")
+    return " ".join(str(cell).splitlines())

@@ -1,0 +1,1 @@
+"""Labels and annotations from other files, joined by name."""

@@ -1,0 +1,1 @@
+"""From the text of a table to its names, annotations and numbers."""

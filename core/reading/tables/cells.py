@@ -1,0 +1,112 @@
+"""A block of rows parsed cell by cell. It defines what a table means, and names what is wrong with one."""
+
+from dataclasses import dataclass, field
+from operator import itemgetter
+
+import numpy as np
+
+from ...matrix import Floats
+from ...text import counted
+from .layout import Layout
+from .notation import is_number
+from .records import Record, lines_of, records
+
+
+@dataclass(frozen=True)
+class Block:
+    values: Floats
+    texts: list[list[str]]
+    """The cells of each of the layout's text columns."""
+    lines: int
+    remarks: list[Record] = field(default_factory=list)
+    """Lines that hold one cell of text, and are allowed only under the table."""
+    last_row_line: int = 0
+
+
+class BadRowError(Exception):
+    """`line` counts from the start of the block; `fault` continues a sentence that begins 'Line 7 of FILE'."""
+
+    def __init__(self, line: int, fault: str, column: int | None = None) -> None:
+        self.line, self.fault, self.column = line, fault, column
+
+
+def parse_cells(text: bytes, layout: Layout) -> Block:
+    lines = lines_of(text)
+    rows: list[Record] = []
+    remarks: list[Record] = []
+    for record in records(lines, layout.separator):
+        cells = record.cells
+        if cells == layout.header and not any(is_number(cell) for cell in cells[:1]):
+            continue  # Files were joined end to end.
+        if record.is_commented and _is_comment(cells, layout):
+            continue
+        if len(cells) == layout.width and (cells[-1] or " " not in cells[0]):
+            rows.append(record)
+        elif _is_remark(cells, layout):
+            remarks.append(record)
+        else:
+            rows.append(_fitted(record, layout))
+    texts = [[record.cells[place].strip() for record in rows] for place in layout.columns.texts]
+    return Block(_values(rows, layout), texts, len(lines), remarks, rows[-1].line if rows else 0)
+
+
+def bad_cell(cell: str, place: int, layout: Layout) -> str:
+    title = layout.columns.titles[place]
+    shown = cell.strip() if len(cell) <= 40 else cell[:40] + "…"
+    advice = "give --decimal" if is_number(cell) else "give it to --na if it means a missing value"
+    return (
+        f"has {shown!r} in column {place + 1}{f' ({title})' if title else ''}, which holds numbers; "
+        f"correct it, or {advice}, or give --text-column {place + 1} if the column is not data"
+    )
+
+
+def wrong_width(count: int, layout: Layout) -> str:
+    cause = "the file may be cut short" if count < layout.width else "a name may hold the separator"
+    return f"has {counted(count, 'cell')} where the table has {layout.width:,}; {cause}"
+
+
+def _is_comment(cells: list[str], layout: Layout) -> bool:
+    """A full row of numbers is data even so: `#N/A` and `#1` are names."""
+    if len(cells) < layout.width:
+        return True
+    values = [cells[place] for place in layout.columns.data]
+    return not any(map(is_number, values)) or 2 * sum(
+        layout.notation.value(cell) is None for cell in values
+    ) > len(values)
+
+
+def _is_remark(cells: list[str], layout: Layout) -> bool:
+    """A sentence, such as a footnote."""
+    if layout.separator == " ":
+        return 2 * sum(map(bool, map(is_number, cells))) < len(cells) - 1
+    is_short = len(cells) < layout.width and not any(map(is_number, cells[1:]))
+    return " " in cells[0].strip() and is_short
+
+
+def _fitted(record: Record, layout: Layout) -> Record:
+    cells, width = record.cells, layout.width
+    if any(map(str.strip, cells[width:])) or (len(cells) < width and not layout.format.rows_may_stop_short):
+        raise BadRowError(record.line, wrong_width(len(cells), layout))
+    return Record(record.line, cells[:width] + [""] * (width - len(cells)))
+
+
+def _values(rows: list[Record], layout: Layout) -> Floats:
+    data, notation = layout.columns.data, layout.notation
+    values = np.empty((len(rows), len(data)))
+    pick = itemgetter(*data) if len(data) > 1 else itemgetter(slice(data[0], data[0] + 1))
+    # float() is right for nearly every row, and many times faster than matching each cell first.
+    float_is_right = notation.decimal == "." and not any(map(is_number, notation.missing))
+    for row, (line, cells) in enumerate(rows):
+        picked = pick(cells)
+        if float_is_right and "_" not in (joined := "".join(picked)) and joined.isascii():
+            try:
+                values[row] = list(map(float, picked))
+                continue
+            except ValueError:
+                pass
+        parsed = list(map(notation.value, picked))
+        if None in parsed:
+            place = data[parsed.index(None)]
+            raise BadRowError(line, bad_cell(cells[place], place, layout), place)
+        values[row] = parsed
+    return values

@@ -1,0 +1,162 @@
+"""The named formats: each is a plain table, and a few facts about which parts of it are not data."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from ...errors import InputError
+from ...matrix import Texts
+from .notation import is_whole
+from .records import Record
+from .titles import unused_key
+
+
+@dataclass(frozen=True)
+class Format:
+    """What a format fixes. Whatever is None is decided from the cells, as for a plain table."""
+
+    name: str = "plain table"
+    header: int | None = None
+    """The place of the header among the records."""
+    annotation_rows: int | None = None
+    """How many rows under the header describe the columns."""
+    names: int | None = None
+    """The column of row names."""
+    first_data_column: int | None = None
+    dropped: frozenset[str] = frozenset()
+    """Titles of the columns and rows that only the format's own programs need."""
+    column_annotations: Mapping[str, Texts] = field(default_factory=dict)
+    declared_shape: tuple[int, int] | None = None
+    last_line: str | None = None
+    rows_may_stop_short: bool = False
+
+
+def recognise(name: str, head: Sequence[Record]) -> Format:
+    return next((found for recogniser in _RECOGNISERS if (found := recogniser(name, head))), Format())
+
+
+def _gct(name: str, head: Sequence[Record]) -> Format | None:
+    version = head[0].cells[0].strip()
+    if version not in ("#1.2", "#1.3") or len(head) < 3:
+        return None
+    sizes = " ".join(head[1].cells).split()
+    if len(sizes) not in (2, 4) or not all(
+        is_whole(size) and size.isdigit() and len(size) < 10 for size in sizes
+    ):
+        raise InputError(f"Line {head[1].line} of {name} should give the size of its GCT table; correct it.")
+    rows, columns, row_annotations, column_annotations = [*map(int, sizes), 1, 0][:4]
+    return Format(
+        f"GCT {version[1:]}",
+        header=2,
+        annotation_rows=column_annotations,
+        names=0,
+        first_data_column=1 + row_annotations,
+        declared_shape=(rows, columns),
+    )
+
+
+def _cluster3(name: str, head: Sequence[Record]) -> Format | None:
+    """PCL and CDT, as Cluster 3.0 and TreeView write them."""
+    titles = [cell.strip().upper() for cell in head[0].cells[:20]]
+    own_rows = [*takewhile(("AID", "EWEIGHT", "EORDER").__contains__, (row.cells[0] for row in head[1:]))]
+    weights = [place for place, title in enumerate(titles) if title in ("GWEIGHT", "GORDER")]
+    if not weights and not own_rows:
+        return None
+    has_tree = titles[0] == "GID"
+    # TreeView lets annotation rows stand anywhere above EWEIGHT.
+    last_own = max((place for place, row in enumerate(head[:50]) if row.cells[0] == "EWEIGHT"), default=0)
+    return Format(
+        "CDT" if has_tree or "AID" in own_rows else "PCL",
+        header=0,
+        annotation_rows=max(len(own_rows), last_own),
+        names=int(has_tree),
+        first_data_column=weights[-1] + 1 if weights else None,
+        dropped=frozenset({"GID", "GWEIGHT", "GORDER", "AID", "EWEIGHT", "EORDER"}),
+        rows_may_stop_short=True,
+    )
+
+
+def _geo(name: str, head: Sequence[Record]) -> Format | None:
+    keys = [record.cells[0] for record in head]
+    if (
+        keys[0].startswith(("^DATABASE", "^SERIES", "^PLATFORM", "^SAMPLE"))
+        and "!dataset_table_begin" not in keys
+    ):
+        raise InputError(f"{name} is a GEO SOFT file; download the series matrix file instead.")
+    if "!dataset_table_begin" in keys[:-1]:
+        begin = keys.index("!dataset_table_begin")
+        return Format("GEO data set", begin + 1, 0, names=0, last_line="!dataset_table_end")
+    if not keys[0].startswith(("!Series_", "!Sample_", "!series_matrix_table_begin")):
+        return None
+    if "!series_matrix_table_begin" not in keys[:-2]:
+        raise InputError(f"{name} is a GEO series matrix that stops before its table; download it again.")
+    begin = keys.index("!series_matrix_table_begin")
+    if keys[begin + 2] == "!series_matrix_table_end":
+        raise InputError(
+            f"{name} is a GEO series matrix with no values, as is usual for sequencing studies; "
+            "download the counts from the series' supplementary files."
+        )
+    annotations = _geo_samples(head[:begin], len(head[begin + 1].cells) - 1)
+    return Format(
+        "GEO series matrix",
+        header=begin + 1,
+        annotation_rows=0,
+        names=0,
+        first_data_column=1,
+        column_annotations=annotations,
+        last_line="!series_matrix_table_end",
+    )
+
+
+def _geo_samples(preamble: Sequence[Record], count: int) -> dict[str, Texts]:
+    """A characteristic is `key: value`, and samples need not list theirs in the same order."""
+    found: dict[str, list[str]] = {}
+    for _, (title, *cells) in preamble:
+        about = re.fullmatch(
+            r"!Sample_(title|source_name|organism|description|characteristics)(_ch\d)?", title
+        )
+        if not about:
+            continue
+        channel = "" if about[2] in (None, "_ch1") else about[2]
+        whole_row = unused_key(about[1] + channel, found)
+        for place, cell in enumerate(cells[:count]):
+            key, colon, value = cell.partition(": ") if about[1] == "characteristics" else ("", "", "")
+            key, value = (key.strip() + channel, value) if colon else (whole_row, cell)
+            if value.strip():
+                texts = found.get(key) or found.setdefault(key, [""] * count)
+                texts[place] = "; ".join(filter(None, [texts[place], value.strip()]))
+    return {key: tuple(texts) for key, texts in found.items()}
+
+
+def _feature_counts(name: str, head: Sequence[Record]) -> Format | None:
+    for place, record in enumerate(head[:5]):
+        if record.cells[:6] == ["Geneid", "Chr", "Start", "End", "Strand", "Length"]:
+            return Format("featureCounts", header=place, annotation_rows=0, names=0)
+    return None
+
+
+def _cls(name: str, head: Sequence[Record]) -> None:
+    if is_cls([" ".join(record.cells) for record in head[:4]]):
+        raise InputError(f"{name} is a CLS file, which holds classes and no values; give it to --labels.")
+
+
+def is_cls(lines: Sequence[str]) -> bool:
+    """`lines` are the first that are not blank."""
+    return len(lines) > 2 and bool(re.fullmatch(r"\d+\s+\d+\s+1", lines[0].strip())) and lines[1][:1] == "#"
+
+
+_RECOGNISERS: tuple[Callable[[str, Sequence[Record]], Format | None], ...] = (
+    _gct,
+    _geo,
+    _cluster3,
+    _feature_counts,
+    _cls,
+)
+
+TOTAL_ROWS = re.compile(
+    r"(?:__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"  # htseq-count
+    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"  # STAR
+    r"|(?i:(?:grand )?totals?:?)"
+)
+"""Names of the rows that sum up the others."""

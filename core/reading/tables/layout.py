@@ -1,0 +1,163 @@
+"""Everything that is decided from a sample of a table, before the whole is parsed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...errors import InputError
+from ...matrix import Texts
+from ...text import counted, listed
+from ..decisions import Decision
+from ..files.opening import File
+from ..options import SEPARATORS, FileOptions
+from .columns import Columns, sort_columns
+from .formats import Format, recognise
+from .header import Top, find_top
+from .notation import Notation, choose_notation, missing_spellings
+from .records import Record, head_lines, records, spread_lines
+from .separators import choose_separator
+from .titles import titles_names, unused_key
+
+
+@dataclass(frozen=True)
+class Layout:
+    format: Format
+    separator: str
+    notation: Notation
+    header: list[str] | None
+    """As it is written, so that it is known if it comes again."""
+    first_line: int
+    """Of the data, from 1."""
+    columns: Columns
+    column_annotations: Mapping[str, Texts]
+    decisions: Sequence[Decision]
+
+    @property
+    def width(self) -> int:
+        return len(self.columns.titles)
+
+
+def find_layout(file: File, options: FileOptions) -> Layout:
+    skip = options.skip or 0
+    lines = _head(file, skip, 8)
+    separator = SEPARATORS.get(options.separator or "") or choose_separator(lines, of_numbers=True)
+    head = list(records(lines, separator))
+    if not head:
+        raise InputError(f"{file.name} is empty" + (f" after line {skip:,}." if skip else "."))
+    form = Format() if options.plain else recognise(file.name, head)
+    if form.annotation_rows:
+        head = list(records(_head(file, skip, 8 + form.annotation_rows), separator))
+    top = find_top(file.name, head, form, options.header, missing_spellings(options))
+    body = [record for record in top.body if not record.is_commented] or top.body
+    if not body:
+        raise InputError(f"{file.name} has a header but no rows of data.")
+    usual = Counter(len(record.cells) for record in body).most_common(1)[0][0]
+    spread = [record for record in records(spread_lines(file), separator) if len(record.cells) == usual]
+    titles, width = _fitted_header(file.name, top.header, [*body, *spread], usual, form)
+    rows = [
+        _fitted(record.cells, width)
+        for record in [*body, *spread]
+        if (len(record.cells) >= min(usual, width) or form.rows_may_stop_short)
+        and (top.header is None or record.cells != top.header.cells)
+    ]
+    if not rows:
+        raise InputError(f"{file.name} has a header but no rows of data.")
+    columns = sort_columns(file.name, titles, rows, form, options)
+    cells = (row[place] for row in rows for place in columns.data)
+    notation, about_notation = choose_notation(file.name, cells, separator, options)
+    annotations = _column_annotations(top, form, columns)
+    decisions = [
+        Decision("Format", form.name, "" if form == Format() else "--plain"),
+        Decision("Separator", _separator_name(separator), "--separator"),
+        about_notation,
+        *_about_top(top, head, form, annotations),
+        *columns.decisions,
+    ]
+    header = top.header and top.header.cells
+    return Layout(form, separator, notation, header, top.body[0].line, columns, annotations, decisions)
+
+
+def _head(file: File, skip: int, at_least: int) -> list[str]:
+    """Skipped lines are left blank, so that the others keep their numbers."""
+    lines = head_lines(file, skip + at_least)
+    return [""] * min(skip, len(lines)) + lines[skip:]
+
+
+def _fitted_header(
+    name: str, header: Record | None, body: Sequence[Record], usual: int, form: Format
+) -> tuple[list[str] | None, int]:
+    """A title for each column, and how many there are. Separators at the ends of lines make no column."""
+    filled = max(_filled_width(record.cells) for record in body if len(record.cells) == usual)
+    if header is None:
+        return None, filled
+    titles = [cell.strip() for cell in header.cells[: _filled_width(header.cells)]]
+    if header.is_commented and titles[0][0] == "#":
+        titles = (
+            titles[1:] if titles[0] == "#" and len(titles) > filled else [titles[0].lstrip("# "), *titles[1:]]
+        )
+    if len(titles) == filled - 1 and form.header is None:
+        # R leaves out the corner. A telling corner shows that it is the last title that is missing.
+        if not titles_names(titles[0]) or titles[0].lower() in ("x", "v1"):
+            return ["", *titles], filled
+        if len(header.cells) < filled:
+            raise _mismatch(name, header, len(titles), body, usual)
+    if len(header.cells) < filled or (len(titles) > usual and not form.rows_may_stop_short):
+        raise _mismatch(name, header, len(titles), body, usual)
+    width = max(filled, len(titles))
+    return _fitted(titles, width), width
+
+
+def _mismatch(name: str, header: Record, titles: int, body: Sequence[Record], usual: int) -> InputError:
+    line = next(record.line for record in body if len(record.cells) == usual)
+    return InputError(
+        f"The header on line {header.line:,} of {name} has {counted(titles, 'name')}, but line {line:,} has "
+        f"{counted(usual, 'cell')}; correct it, or give --separator, or --skip if that is no header."
+    )
+
+
+def _filled_width(cells: Sequence[str]) -> int:
+    return next(place for place in range(len(cells), 0, -1) if cells[place - 1].strip())
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _column_annotations(top: Top, form: Format, columns: Columns) -> dict[str, Texts]:
+    found = {
+        key: tuple(texts[place - 1] if 0 < place <= len(texts) else "" for place in columns.data)
+        for key, texts in form.column_annotations.items()
+    }
+    for line, cells in top.annotation_rows:
+        key = "" if columns.data[0] == 0 else cells[0].strip()
+        if key not in form.dropped:
+            cells = _fitted(cells, len(columns.titles))
+            found[unused_key(key or f"line {line}", found)] = tuple(
+                cells[place].strip() for place in columns.data
+            )
+    return found
+
+
+def _about_top(
+    top: Top, head: Sequence[Record], form: Format, annotations: Mapping[str, Texts]
+) -> list[Decision]:
+    first = min(record.line for record in [*filter(None, [top.header]), *top.annotation_rows, top.body[0]])
+    used = {record.line for record in [*filter(None, [top.header]), *top.annotation_rows]}
+    passed = [record for record in head if record.line < top.body[0].line and record.line not in used]
+    decisions = [top.decision]
+    if passed and form.header is None:
+        lines = ("line " if len(passed) == 1 else "lines ") + listed([str(record.line) for record in passed])
+        is_notable = any(not record.is_commented for record in passed)
+        decisions.insert(0, Decision("Passed over", f"titles or comments on {lines}", "--skip", is_notable))
+    elif first > 1:
+        decisions.insert(
+            0, Decision("Passed over", f"{counted(first - 1, 'line')} above the table", "--skip")
+        )
+    if annotations:
+        is_guessed = form.header is None
+        decisions.append(Decision("Annotation rows", listed(list(annotations), 8), notable=is_guessed))
+    return decisions
+
+
+def _separator_name(separator: str) -> str:
+    return next((name for name, each in SEPARATORS.items() if each == separator), repr(separator))

@@ -1,0 +1,106 @@
+"""How a file spells numbers and missing values."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...errors import InputError
+from ..decisions import Decision
+from ..options import DECIMAL_MARKS, FileOptions
+
+MISSING = frozenset(
+    {"", "-", "--", ".", "?", "<NA>", "#N/A", "#NA", "NaN", "-nan", "None", "\\N"}
+    | {spelling for word in ("na", "n/a", "nan", "null") for spelling in (word, word.upper(), word.title())}
+)
+
+_SPACES = " '’\u00a0\u202f\u2009"
+_SIGN, _EXPONENT = "[-+−]?", "(?:[eE][-+−]?[0-9]+)?"
+
+
+def _pattern(decimal: str, grouping: str) -> str:
+    point = re.escape(decimal)
+    grouped = rf"|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+(?:{point}[0-9]*)?"
+    plain = rf"(?:[0-9]+(?:{point}[0-9]*)?|{point}[0-9]+){_EXPONENT}|(?i:inf|infinity)"
+    return rf"\s*{_SIGN}(?:{plain}{grouped})\s*"
+
+
+_WITH_POINT, _WITH_COMMA = _pattern(".", "," + _SPACES), _pattern(",", "." + _SPACES)
+is_number = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}").fullmatch
+"""In either notation."""
+is_whole = re.compile(rf"\s*{_SIGN}[0-9]+\s*").fullmatch
+
+
+@dataclass(frozen=True)
+class Notation:
+    decimal: str = "."
+    grouped: bool = False
+    """Whether the other mark groups thousands."""
+    missing: frozenset[str] = MISSING
+
+    def value(self, cell: str) -> float | None:
+        """NaN for a missing value, and None for what is neither that nor a number."""
+        if cell.strip() in self.missing:
+            return float("nan")
+        return float(cell.translate(self._as_python)) if self._matches.fullmatch(cell) else None
+
+    @cached_property
+    def _grouping(self) -> str:
+        return _SPACES + ("" if not self.grouped else "," if self.decimal == "." else ".")
+
+    @cached_property
+    def _matches(self) -> re.Pattern[str]:
+        return re.compile(_pattern(self.decimal, self._grouping))
+
+    @cached_property
+    def _as_python(self) -> dict[int, str | None]:
+        blanks = dict.fromkeys(map(ord, self._grouping + "\x1c\x1d\x1e\x1f"))
+        return blanks | {ord(self.decimal): ".", ord("−"): "-"}
+
+
+def missing_spellings(options: FileOptions) -> frozenset[str]:
+    return MISSING | {spelling.strip() for spelling in options.na}
+
+
+def choose_notation(
+    name: str, cells: Iterable[str], separator: str, options: FileOptions
+) -> tuple[Notation, Decision]:
+    """`cells` are a sample of the data columns."""
+    cells = list(cells)
+    if options.decimal:
+        decimal, grouped = DECIMAL_MARKS[options.decimal], True
+    elif separator != ";" and "," not in "".join(cells):
+        decimal, grouped = ".", False
+    else:
+        decimal, grouped = _marks(name, cells, separator)
+    finding = "point" if decimal == "." else "comma"
+    if grouped:
+        finding += f"; a {'comma' if decimal == '.' else 'point'} groups thousands"
+    return Notation(decimal, grouped, missing_spellings(options)), Decision(
+        "Decimal mark", finding, "--decimal"
+    )
+
+
+def _marks(name: str, cells: list[str], separator: str) -> tuple[str, bool]:
+    """The decimal mark, and whether the other one groups thousands."""
+    with_point, with_comma = re.compile(_WITH_POINT).fullmatch, re.compile(_WITH_COMMA).fullmatch
+    readable = [(cell, bool(with_point(cell)), bool(with_comma(cell))) for cell in cells]
+    points = sum(point and not comma for _, point, comma in readable)
+    commas = sum(comma and not point for _, point, comma in readable)
+    either = [cell for cell, point, comma in readable if point and comma and ("," in cell or "." in cell)]
+    if points or commas:
+        decimal, other = (".", ",") if points >= commas else (",", ".")
+        # One 1,234 among a thousand decimals is a slip, not a notation; so it has to be seen twice, or whole.
+        grouped = [cell for cell, *valid in readable if other in cell and valid[decimal == ","]]
+        return decimal, len(grouped) > 1 or any(decimal in cell for cell in grouped)
+    has_whole_numbers = any(map(is_whole, cells))
+    doubtful = [cell for cell in either if "," in cell or has_whole_numbers]
+    if not doubtful:
+        return ".", False
+    if separator == ";" and all("," in cell for cell in either):
+        return ",", False
+    cell = doubtful[0].strip()
+    raise InputError(
+        f"In {name}, {cell} could be {cell.replace(',', '').replace('.', '')} or a number with decimals; "
+        "give --decimal point or --decimal comma."
+    )

@@ -1,0 +1,65 @@
+"""What the titles of columns say about them."""
+
+import re
+from collections.abc import Container, Sequence
+
+from ...errors import InputError
+from ...text import listed
+
+_OF_NAMES = re.compile(
+    r"|x|v1|unnamed 0|index|rank|no|number|time ?(points?)?|(row ?)?names?|rows?|y?orfs?|uniqid|uid|id ref"
+    r"|((gene|probe|probe ?set|sample|feature|transcript|protein|cell|patient|subject|clone|spot|entrez"
+    r"|entrez ?gene|ens(embl)? ?gene|locus|hugo|ncbi|tracking|target)s? ?(ids?|names?|symbols?|no)?)"
+    r"|(.* )?(ids?|identifier|symbol|accession|barcode)"
+)
+_OF_IDS = re.compile(r"(.* )?id|(gene|probe|entrez ?(gene)?|ncbi ?gene) ?ids?|entrez ?(gene)?|gweight|gorder")
+_OF_LENGTHS = re.compile(r"((gene|exon|transcript|tx|eff|effective|feature) ?)?(length|len)( bp)?")
+_OF_CHROMOSOMES = re.compile(r"chr|chrom|chromosome( name)?|seqnames?")
+_OF_POSITIONS = re.compile(r"((gene|chrom|tx) ?)?(start|end|stop)( position| bp)?|strand|width|pos|position")
+_OF_MEASUREMENTS = {"width", "height", "weight", "depth"}
+
+
+def titles_names(title: str) -> bool:
+    """Whether this is what the corner of a header says, such as 'Gene ID' or nothing."""
+    return bool(_OF_NAMES.fullmatch(_plain(title)))
+
+
+def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[int]:
+    """Those of `candidates` whose titles say that they describe the genes: ids, lengths and positions."""
+    plain = {place: _plain(titles[place]) for place in candidates}
+    patterns = [_OF_IDS]
+    if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())):
+        patterns += [_OF_CHROMOSOMES, _OF_POSITIONS, _OF_LENGTHS]
+    elif _OF_MEASUREMENTS.isdisjoint(plain.values()):
+        patterns.append(_OF_LENGTHS)
+    return {place for place, title in plain.items() if any(each.fullmatch(title) for each in patterns)}
+
+
+def find_title(titles: Sequence[str], wanted: str) -> int | None:
+    """By its text, then in any letter case, then by its number from 1."""
+    if wanted in titles:
+        return titles.index(wanted)
+    folded = [title.casefold() for title in titles]
+    if wanted.casefold() in folded:
+        return folded.index(wanted.casefold())
+    return int(wanted) - 1 if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(titles) else None
+
+
+def require_title(name: str, titles: Sequence[str], wanted: str) -> int:
+    place = find_title(titles, wanted)
+    if place is None:
+        raise InputError(f"{name} has no column {wanted!r}; it has {listed([*filter(None, titles)], 8)}.")
+    return place
+
+
+def unused_key(key: str, taken: Container[str]) -> str:
+    """'batch', then 'batch 2'."""
+    candidate, copy = key, 1
+    while candidate in taken:
+        copy += 1
+        candidate = f"{key} {copy}"
+    return candidate
+
+
+def _plain(title: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", title.lower()))
