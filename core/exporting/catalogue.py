@@ -1,0 +1,97 @@
+"""What can be exported: the one table behind `-o`, `clustty export` and the explorer's dialog."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ..clustering.tables import clustering_tables
+from ..matrix import Texts
+from ..table import Table
+
+if TYPE_CHECKING:
+    from ..jobs.job import Job
+    from ..jobs.run import Run
+
+FOLDER = "/"
+TABLE = (".tsv", ".csv", ".xlsx", ".txt")
+FIGURE = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class Export:
+    """`-o NAME=FILE` writes it, for a FILE with one of `endings`."""
+
+    name: str
+    about: str
+    endings: Texts
+    needs: str = "data"
+    """The part of a run that it shows."""
+
+
+# Of those that take an ending, the first that applies is what a file without NAME= gets.
+EXPORTS = (
+    Export("members", "Each row's cluster, score, margin and annotations", TABLE, "clusters"),
+    Export("sizes", "Each cluster's size and SSE", TABLE, "clusters"),
+    Export("centroids", "The final centroids, as --init reads them", TABLE, "clusters"),
+    Export("history", "The centroids at every iteration", TABLE, "iterations"),
+    Export("iterations", "The SSE and the rows moved at every iteration", TABLE, "iterations"),
+    Export("labels", "Clusters against the known labels", TABLE, "clusters"),
+    Export("misplaced", "The rows whose cluster and label disagree", TABLE, "clusters"),
+    Export("merges", "The merges of the tree, with their heights", TABLE, "tree"),
+    Export("leaves", "The rows in the order of the tree", TABLE, "tree"),
+    Export("scores", "Every criterion at every k", TABLE, "choice"),
+    Export("best", "The best k by each criterion", TABLE, "choice"),
+    Export("rules", "The k that each rule reads from the gap", TABLE, "choice"),
+    Export("predictions", "Each row's predicted class and probabilities", TABLE, "classes"),
+    Export("matrix", "The prepared matrix, with its annotations", TABLE),
+    Export("tables", "Every table, with the notes on preparing", (".xlsx", FOLDER)),
+    Export("run", "The whole run, to explore or export later", (".clustty",)),
+)
+
+
+def catalogue(run: Run, extra: Iterable[str] = ()) -> list[Export]:
+    """What `run` can export, its main table first. `extra` names tables that the caller brings."""
+    parts = _parts(
+        clusters=run.clustering,
+        iterations=run.clustering and not run.tree,
+        tree=run.tree,
+        choice=run.choice,
+        classes=run.classification,
+    )
+    tables = {*tables_of(run), "matrix"}
+    return [each for each in _having(parts, extra) if each.endings != TABLE or each.name in {*tables, *extra}]
+
+
+def foreseen(job: Job, extra: Iterable[str] = ()) -> list[Export]:
+    """What the run of `job` may be able to export. Only the data tells whether it has labels."""
+    command = job.method.command
+    iterates = command in ("kmeans", "legacy run")
+    is_cut = any(getattr(job.method, cut, None) is not None for cut in ("k", "height"))
+    parts = _parts(
+        clusters=iterates or (command == "tree" and is_cut),
+        iterations=iterates,
+        tree=command == "tree",
+        choice=command == "choose-k",
+        classes=command == "classify",
+    )
+    return _having(parts, extra)
+
+
+def tables_of(run: Run, extra: Mapping[str, Table] | None = None) -> Mapping[str, Table]:
+    """The tables of all its results, the main one first."""
+    results = (result.tables() for result in (run.tree, run.choice, run.classification) if result)
+    groups: list[Any] = [extra or {}, clustering_tables(run) if run.clustering else {}, *results]
+    # A ChainMap lists the keys of its last map first.
+    return ChainMap(*reversed(groups))
+
+
+def _parts(**present: object) -> set[str]:
+    return {"data", *(part for part, is_there in present.items() if is_there)}
+
+
+def _having(parts: set[str], extra: Iterable[str]) -> list[Export]:
+    brought = [Export(name, name.capitalize(), TABLE) for name in extra]
+    return brought + [export for export in EXPORTS if export.needs in parts]

@@ -1,0 +1,1 @@
+"""Saved runs, recent jobs, and writing files whole or not at all."""

@@ -1,0 +1,45 @@
+"""Files appear whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, TypeAlias
+
+from ..errors import InputError
+
+Writer: TypeAlias = Callable[[BinaryIO], object]
+
+
+def write_atomically(files: Mapping[Path, Writer], *, force: bool) -> None:
+    """Writes files of one folder. None takes its place until all of them are safely on the disk."""
+    path = next(iter(files))
+    try:
+        # Beside the files, since a rename is atomic only within one file system.
+        with TemporaryDirectory(prefix=".clustty-", dir=path.resolve().parent) as staging:
+            drafts = {path: Path(staging, f"{number}.part") for number, path in enumerate(files)}
+            for path, draft in drafts.items():
+                with draft.open("wb") as stream:
+                    files[path](stream)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            for path, draft in drafts.items():
+                check_replaceable(path, force=force)
+                if path.exists():
+                    shutil.copymode(path, draft)
+            for path, draft in drafts.items():
+                draft.replace(path.resolve())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def check_replaceable(path: Path, *, force: bool) -> None:
+    if not os.path.lexists(path):
+        return
+    if not path.is_file():
+        raise InputError(f"{path} is there already and is not an ordinary file; choose another name.")
+    if not force:
+        raise InputError(f"{path} exists; choose another name, or replace it with --force.")
+    if not os.access(path, os.W_OK):
+        raise InputError(f"{path} is read-only; choose another name.")
