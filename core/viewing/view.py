@@ -7,6 +7,8 @@ import numpy as np
 from ..matrix import Floats
 from .colours import ColourLimits
 
+_MOST_ZSCORED_CELLS = 2_000_000
+
 
 @dataclass(frozen=True)
 class View:
@@ -21,6 +23,14 @@ class View:
     scatter_axes: tuple[int, int] | None = None
     """Two columns; None is the first two principal components."""
     scatter_by_label: bool = False
+
+    def limits_for(self, values: Floats) -> ColourLimits:
+        """The colour limits in force."""
+        if self.limits is not None:
+            return self.limits
+        if self.zscored:
+            values = self.shown_values(values[:: 1 + values.size // _MOST_ZSCORED_CELLS])
+        return ColourLimits.of(values)
 
     def shown_values(self, values: Floats) -> Floats:
         """The values that the heat map colours."""

@@ -1,0 +1,41 @@
+"""The annotations that are drawn as coloured strips beside a heat map."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..matrix import Axis, Indices, Texts
+from .colours import LABEL_COLOURS, label_colour
+
+MOST_STRIPS = 3
+_PROBE = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    name: str
+    classes: Texts
+    codes: Indices
+    """Per row or column, its place in `classes`; −1 if unknown."""
+    colours: Texts
+    """Per class."""
+
+
+def strips_of(axis: Axis) -> tuple[Strip, ...]:
+    """The labels first, then annotations with a few classes that several rows share."""
+    others = (key for key, texts in axis.annotations.items() if key != axis.label_key and _groups(texts))
+    keys = [*filter(None, [axis.label_key]), *others][:MOST_STRIPS]
+    strips: list[Strip] = []
+    for key in keys:
+        texts = axis.annotations[key]
+        classes = tuple(sorted(set(texts) - {""}))
+        code_of = {name: code for code, name in enumerate(classes)} | {"": -1}
+        codes = np.fromiter(map(code_of.__getitem__, texts), dtype=np.int32, count=len(texts))
+        used = sum(len(strip.classes) for strip in strips)
+        strips.append(Strip(key, classes, codes, tuple(label_colour(used + n) for n in range(len(classes)))))
+    return tuple(strips)
+
+
+def _groups(texts: Texts) -> bool:
+    most = min(len(LABEL_COLOURS), sum(map(bool, texts[:_PROBE])) // 2)
+    return len(set(texts[:_PROBE]) - {""}) <= most and 2 <= len(set(texts) - {""}) <= most
