@@ -1,21 +1,31 @@
 """From a source to a Matrix: `read_file` reads it, and `arrange` orients it and joins other files to it."""
 
+import os
 from dataclasses import replace
 from typing import Any
 
+from ...data import DATASETS
 from ..errors import InputError
 from ..matrix import Matrix
 from ..running.progress import Progress, silent
+from . import bundled
 from .decisions import Decision, Reading
+from .files.decoding import decoded, is_parquet
 from .files.opening import File, PathLike, Piped, exists, hashing, opened, rereadable
+from .files.unpacking import unpacked
+from .noticing import noticed
 from .options import ArrangeOptions, FileOptions, ReadOptions
+from .tables.delimited import read_delimited
+from .text_files import read_table
 
 
 def read_matrix(source: PathLike | Piped, *, progress: Progress = silent, **options: Any) -> Matrix:
     """Reads a file, `-`, a saved run or a bundled data set. The keywords are those of `ReadOptions`."""
-    for repeated in ("annotate", "text_columns", "data_columns", "na"):
-        given = options.get(repeated, ())
-        options[repeated] = tuple(map(str, given if isinstance(given, list | tuple) else [given]))
+    for declared in ReadOptions.declared():
+        given = options.get(declared.name)
+        if declared.kind is str and given is not None:
+            several = given if isinstance(given, list | tuple) else [given]
+            options[declared.name] = tuple(map(str, several)) if declared.repeats else str(given)
     chosen = ReadOptions(**options)
     return arrange(read_file(source, chosen.of_file, progress).matrix, chosen)
 
@@ -25,27 +35,45 @@ def read_file(
 ) -> Reading:
     """To read a pipe more than once, pass what `rereadable` gives for it."""
     source = rereadable(source, progress)
+    options = options or FileOptions()
+    if isinstance(source, str) and (not exists(source) or (source in DATASETS and os.path.isdir(source))):
+        return _read_bundled(source, options)
     with opened(source) as file, hashing(file) as checksum:
-        reading = _read_opened(file, options or FileOptions(), progress)
-        notes = tuple(str(decision) for decision in reading.decisions if decision.notable)
-        matrix = replace(reading.matrix, notes=notes + reading.matrix.notes, checksum=checksum())
-    return Reading(matrix, reading.decisions)
+        reading = _read_opened(file, options, progress)
+        decided = tuple(str(decision) for decision in reading.decisions if decision.notable)
+        notes = decided + reading.matrix.notes + noticed(reading.matrix)
+        return Reading(replace(reading.matrix, notes=notes, checksum=checksum()), reading.decisions)
 
 
 def arrange(matrix: Matrix, options: ArrangeOptions) -> Matrix:
-    """`matrix` is as `read_file` gave it."""
-    return matrix.transpose() if options.transpose else matrix
+    """`matrix` is as `read_file` gave it. Annotations come first, so that one of them can be the labels."""
+    if options.transpose:
+        matrix = matrix.transpose()
+    for path in options.annotate:
+        from .joining.annotations import with_annotations
+
+        matrix = with_annotations(matrix, read_table(path))
+    if options.labels is not None:
+        from .joining.labels import with_labels
+
+        matrix = with_labels(matrix, options.labels)
+    return matrix
+
+
+def _read_bundled(name: str, options: FileOptions) -> Reading:
+    if name not in DATASETS:
+        hint = "" if {".", "/"} & set(name) else f"; the bundled data sets are {', '.join(DATASETS)}"
+        raise InputError(f"There is no file {name}{hint}.")
+    dataset = DATASETS[name]
+    matrix = read_file(dataset.path, bundled.options_for(dataset, options)).matrix
+    decision = Decision("Bundled data set", f"{dataset.summary} ({dataset.credit})")
+    return Reading(bundled.described(matrix, dataset), (decision,))
 
 
 def _read_opened(file: File, options: FileOptions, progress: Progress) -> Reading:
-    from .files.decoding import decoded, is_workbook
-    from .files.unpacking import unpacked
-    from .tables.delimited import read_delimited
-    from .text_files import PARQUET_START
-
     inside = unpacked(file, options.sheet, progress)
     decisions = list(inside.decisions)
-    if inside.file.start().startswith(PARQUET_START):
+    if is_parquet(inside.file):
         from .tables.parquet import read_parquet
 
         reading = read_parquet(inside.file, options, progress)
@@ -53,4 +81,15 @@ def _read_opened(file: File, options: FileOptions, progress: Progress) -> Readin
         text, about_text = decoded(inside.file, options, progress)
         decisions += about_text
         reading = read_delimited(text, options, progress)
-    return Reading(reading.matrix, (*decisions, *reading.decisions))
+    matrix = reading.matrix if inside.labels is None else _with_labels_beside(reading.matrix, inside.labels)
+    return Reading(matrix, (*decisions, *reading.decisions))
+
+
+def _with_labels_beside(matrix: Matrix, labels: File) -> Matrix:
+    """Nobody asked for these labels, so a fault in them does not keep the matrix from being read."""
+    from .joining.labels import with_labels_of
+
+    try:
+        return with_labels_of(matrix, labels, either_axis=True).noting(f"Labels come from {labels.name}.")
+    except InputError as error:
+        return matrix.noting(f"The archive's labels are not used. {error}")

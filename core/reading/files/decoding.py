@@ -31,7 +31,7 @@ def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File,
     start = file.start()
     if not start:
         raise InputError(f"{file.name} is empty.")
-    if is_workbook(file):
+    if start.startswith(_WORKBOOK_STARTS):
         from .workbooks import sheet_as_text
 
         return sheet_as_text(file, options.sheet, progress)
@@ -49,8 +49,9 @@ def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File,
     return file, [Decision("Encoding", encoding, "--encoding")]
 
 
-def is_workbook(file: File) -> bool:
-    return file.start().startswith(_WORKBOOK_STARTS)
+def is_parquet(file: File) -> bool:
+    """A gene may be called PAR1 too, but no text goes on with a Thrift header."""
+    return file.start().startswith((b"PAR1\x15", b"PAR1\x00"))
 
 
 def with_line_feeds(text: bytes) -> bytes:

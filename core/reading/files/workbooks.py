@@ -31,7 +31,7 @@ def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[F
         )
         text = StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        for place, row in enumerate(sheet.iter_rows() if sheet.height else ()):
+        for place, row in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else ()):
             writer.writerow(map(_cell_text, row))
             if place % 500 == 0:
                 progress(task, min(1, place / sheet.height))

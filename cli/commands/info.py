@@ -1,0 +1,114 @@
+"""`clustty info`: what was read, and how."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+import click
+import numpy as np
+
+from ...core.reading.options import ReadOptions
+from ...core.reading.source import arrange, read_file
+from ...core.reading.tables.titles import unused_key
+from ...core.running.resources import using_threads
+from ...core.table import Table
+from ...core.text import brief, counted, listed
+from ..options import chosen, options_of
+from ..output import PrintOptions
+
+if TYPE_CHECKING:
+    from ...core.matrix import Axis, Matrix
+    from ...core.reading.decisions import Decision
+
+_SHOWN_ROWS, _SHOWN_COLUMNS = 5, 6
+
+
+@click.command()
+@click.argument("source")
+@options_of(ReadOptions, PrintOptions)
+def command(source: str, **values: Any) -> None:
+    """Say what was read from SOURCE, and each decision taken, with the option that overrides it.
+
+    \b
+    Examples:
+      clustty info counts.tsv.gz
+      clustty info results.xlsx --sheet TPM --text-column length
+    """
+    options, output = chosen(ReadOptions, values), chosen(PrintOptions, values)
+    printer = output.printer
+    with using_threads(output.threads), printer.progress() as progress:
+        reading = read_file(source, options.of_file, progress)
+        matrix = arrange(reading.matrix, options)
+    decided = [str(decision) for decision in reading.decisions]
+    noticed = [note for note in matrix.notes if note not in decided]
+    facts = _facts(matrix)
+    if output.json:
+        printer.json(facts | {"notes": decided + noticed})
+        return
+    printer.table(_findings(matrix, facts, reading.decisions), main=True)
+    printer.table(_corner(matrix))
+    printer.summary(*noticed)
+
+
+def _facts(matrix: Matrix) -> dict[str, Any]:
+    values = matrix.values
+    with np.errstate(all="ignore"):
+        total = values.sum()
+        missing = np.isnan(values) if np.isnan(total) else None
+        total = total if missing is None else values.sum(where=~missing)
+    return {
+        "rows": len(matrix.rows),
+        "columns": len(matrix.columns),
+        "missing": 0 if missing is None else int(np.count_nonzero(missing)),
+        "sum": float(total),
+        "least": float(np.fmin.reduce(values, axis=None)),
+        "most": float(np.fmax.reduce(values, axis=None)),
+        "row_names": matrix.row_names,
+        "column_names": matrix.column_names,
+        "row_annotations": list(matrix.rows.annotations),
+        "column_annotations": list(matrix.columns.annotations),
+        "labels": matrix.rows.labels,
+        "checksum": matrix.checksum,
+    }
+
+
+def _findings(matrix: Matrix, facts: dict[str, Any], decisions: tuple[Decision, ...]) -> Table:
+    missing = f"{facts['missing']:,} ({facts['missing'] / matrix.values.size:.1%})"
+    findings = [
+        ("Rows", _names(matrix.rows), "--transpose"),
+        ("Columns", _names(matrix.columns), ""),
+        ("Values", f"{brief(facts['least'])} to {brief(facts['most'])}; sum {brief(facts['sum'], 7)}", ""),
+        ("Missing", missing if facts["missing"] else "none", "--na"),
+        *_annotations(matrix.rows, "Row"),
+        *_annotations(matrix.columns, "Column"),
+        *((decision.topic, decision.finding, decision.option) for decision in decisions),
+    ]
+    title = f"{counted(len(matrix.rows), 'row')} × {counted(len(matrix.columns), 'column')}"
+    return Table(title, dict(zip(("what", "found", "option"), zip(*findings, strict=True), strict=True)))
+
+
+def _names(axis: Axis) -> str:
+    return f"{len(axis):,}: {', '.join(axis.names[:3])}{', …' * (len(axis) > 3)}"
+
+
+def _annotations(axis: Axis, noun: str) -> list[tuple[str, str, str]]:
+    found = (
+        [(f"{noun} annotations", listed(list(axis.annotations), 12), "--annotate")]
+        if axis.annotations
+        else []
+    )
+    if axis.labels:
+        sizes = [f"{label or 'unknown'} {size:,}" for label, size in Counter(axis.labels).most_common()]
+        found.append((f"{noun} labels", f"{axis.label_key}: {listed(sizes, 8)}", "--labels"))
+    return found
+
+
+def _corner(matrix: Matrix) -> Table:
+    """Titles are numbered where they repeat, since a table's columns go by name."""
+    columns: dict[str, Any] = {matrix.rows.title: matrix.row_names[:_SHOWN_ROWS]}
+    for place, name in enumerate(matrix.column_names[:_SHOWN_COLUMNS]):
+        columns[unused_key(name if len(name) <= 14 else f"…{name[-13:]}", columns)] = matrix.values[
+            :_SHOWN_ROWS, place
+        ]
+    return Table("The first values", columns)

@@ -1,0 +1,151 @@
+"""The --labels option: known classes from a column of the source, from names or from another file."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...errors import InputError
+from ...matrix import Axis, Matrix, Texts
+from ...text import counted, listed
+from ..files.decoding import is_parquet
+from ..files.opening import File, exists, opened
+from ..tables.formats import is_cls
+from ..tables.titles import find_title, require_title, unused_key
+from ..text_files import lines_in, readable, table_of
+from .annotations import transposing
+from .matching import Match, match_table
+
+_UNKNOWN = {"NA", "N/A", "NaN", "nan", "#N/A", "<NA>"}
+_TITLES_OF_CLASSES = ("class", "label", "labels", "cluster", "group", "condition", "subtype", "type")
+
+
+def with_labels(matrix: Matrix, wanted: str) -> Matrix:
+    if wanted == "name-prefix":
+        return _labelled(matrix, "prefix", _prefixes(matrix.row_names))
+    if from_source := _from_source(matrix, wanted):
+        return from_source
+    path, _, column = (wanted, "", "") if exists(wanted) else wanted.rpartition(":")
+    while path and not exists(path) and ":" in path:
+        path, _, start = path.rpartition(":")
+        column = f"{start}:{column}"
+    if exists(path) or "-" in (wanted, path):
+        with opened(path or wanted) as file:
+            return with_labels_of(matrix, file, column if path else "")
+    if _key(matrix.columns, wanted) or wanted in matrix.row_names:
+        raise InputError(
+            f"{wanted} describes the columns, and rows are what is clustered; {transposing(matrix)}."
+        )
+    known = listed([*matrix.rows.annotations], 12)
+    raise InputError(
+        f"There is no column or file {wanted!r} for --labels; give {known + ', ' if known else 'a column, '}"
+        "a file or name-prefix."
+    )
+
+
+def with_labels_of(matrix: Matrix, file: File, column: str = "", *, either_axis: bool = False) -> Matrix:
+    """With `either_axis`, names that match the columns label those."""
+    file = readable(file)
+    lines = [] if is_parquet(file) else [line.strip() for line in lines_in(file) if line.strip()]
+    if is_cls(lines):
+        return _labelled(matrix, "class", _cls_labels(file.name, lines, matrix))
+    if lines[:1] == ["#numeric"]:
+        raise InputError(f"{file.name} is a CLS file of measurements; labels have to be classes.")
+    match = match_table(table_of(file), matrix)
+    if match.is_of_columns and not either_axis:
+        raise InputError(
+            f"The names in {file.name} are those of the columns, not the rows; {transposing(matrix)}."
+        )
+    place = require_title(file.name, match.titles, column) if column else _column_of_classes(match)
+    axis = matrix.columns if match.is_of_columns else matrix.rows
+    values = match.values(place)
+    for name, labels in zip(axis.names, values, strict=True):
+        if len(labels) > 1:
+            raise InputError(f"{file.name} labels {name} both {labels[0]} and {labels[1]}; keep one of them.")
+    labelled = _with_classes(axis, match.titles[place] or "class", ["".join(labels) for labels in values])
+    matrix = replace(matrix, columns=labelled) if match.is_of_columns else replace(matrix, rows=labelled)
+    return matrix.noting(*match.notes(axis))
+
+
+def _labelled(matrix: Matrix, key: str, labels: Sequence[str]) -> Matrix:
+    return replace(matrix, rows=_with_classes(matrix.rows, key, labels))
+
+
+def _with_classes(axis: Axis, key: str, labels: Sequence[str]) -> Axis:
+    known = tuple("" if label in _UNKNOWN else label for label in labels)
+    if not any(known):
+        raise InputError(f"The labels in {key!r} are all missing; choose another column.")
+    if axis.annotations.get(key) not in (known, tuple(labels)):
+        key = unused_key(key, axis.annotations)
+    return replace(axis, annotations={**axis.annotations, key: known}, label_key=key)
+
+
+def _key(axis: Axis, wanted: str) -> str | None:
+    """A column without a title goes by its number."""
+    keys = {key.casefold(): key for key in axis.annotations}
+    return (
+        wanted if wanted in axis.annotations else keys.get(wanted.casefold()) or keys.get(f"column {wanted}")
+    )
+
+
+def _from_source(matrix: Matrix, wanted: str) -> Matrix | None:
+    if key := _key(matrix.rows, wanted):
+        return _labelled(matrix, key, matrix.rows.annotations[key])
+    if wanted and wanted.casefold() == matrix.rows.title.casefold():
+        return _labelled(matrix, matrix.rows.title, matrix.row_names)
+    place = find_title(matrix.column_names, wanted)
+    if place is None or matrix.column_names[place].casefold() != wanted.casefold() or matrix.shape[1] == 1:
+        return None
+    # Classes written as numbers were read as data, and must not be clustered on.
+    labels = [
+        "" if value != value else repr(value).removesuffix(".0") for value in matrix.values[:, place].tolist()
+    ]
+    rest = matrix.take_columns([each for each in range(matrix.shape[1]) if each != place])
+    title = matrix.column_names[place]
+    return _labelled(rest, title, labels).noting(f"{title} holds the labels, so it is not data.")
+
+
+def _prefixes(names: Texts) -> list[str]:
+    """A name without its last number (case1_rep2 is case1) or, if that makes no groups, up to its first."""
+    without_last = [re.sub(r"([-_. ]rep(licate)?)?[-_. ]*[0-9]+$", "", name, flags=re.I) for name in names]
+    before_first = [re.sub(r"[-_. ]*[0-9].*", "", name) for name in names]
+    makes_groups = 2 * len(set(without_last)) <= len(names) or len(set(before_first)) < 2
+    prefixes = without_last if makes_groups else before_first
+    if not any(prefixes):
+        raise InputError(f"The names ({listed(names[:3])}) have no prefix; give --labels a column or a file.")
+    return prefixes
+
+
+def _column_of_classes(match: Match) -> int:
+    if not match.others:
+        raise InputError(f"{match.name} has only names; labels need a second column.")
+    by_title = {match.titles[place].casefold(): place for place in match.others}
+    titled = [by_title[title] for title in _TITLES_OF_CLASSES if title in by_title]
+    if titled or len(match.others) == 1:
+        return (titled or match.others)[0]
+    choices = listed([match.titles[place] or str(place + 1) for place in match.others], 12)
+    raise InputError(f"{match.name} has several columns ({choices}); choose one with --labels FILE:COLUMN.")
+
+
+def _cls_labels(name: str, lines: Sequence[str], matrix: Matrix) -> list[str]:
+    """CLS has no names: it labels the samples in order."""
+    sizes, classes, labels = lines[0].split(), lines[1][1:].split(), " ".join(lines[2:]).split()
+    if (str(len(labels)), str(len(classes))) != (sizes[0], sizes[1]):
+        raise InputError(
+            f"{name} declares {sizes[0]} samples in {sizes[1]} classes, but lists {len(labels)} in "
+            f"{len(classes)}; correct it."
+        )
+    if len(labels) != len(matrix.rows):
+        advice = transposing(matrix) if len(labels) == len(matrix.columns) else "it belongs to another matrix"
+        raise InputError(
+            f"{name} labels {counted(len(labels), 'sample')}, but there are "
+            f"{counted(len(matrix.rows), 'row')}; {advice}."
+        )
+    seen = [*dict.fromkeys(labels)]
+    numbered = {str(place): each for place, each in enumerate(classes)}
+    if set(seen) <= set(classes):
+        return labels
+    if len(seen) > len(classes):
+        raise InputError(f"{name} names {len(classes)} classes but uses {len(seen)} labels; correct it.")
+    # Numbers count the classes from 0; any other labels stand for them in order of appearance.
+    meaning = numbered if set(seen) <= set(numbered) else dict(zip(seen, classes, strict=False))
+    return [meaning[label] for label in labels]

@@ -1,0 +1,121 @@
+"""Finding a matrix's names in a table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ...errors import InputError
+from ...matrix import Axis, Matrix, Texts
+from ...text import counted, listed
+from ..text_files import TextTable
+
+_YEAST_NAME = re.compile(r"(Y[A-P][LR][0-9]{3}[CW](?:-[A-Z])?|Q0[0-9]{3})/.*", re.IGNORECASE)
+_ENSEMBL_ID = re.compile(r"(ENS[A-Z]+[0-9]+)\.[0-9]+")
+_ALIGNMENT_FILE = re.compile(r"(?:.*/)?([^/]+?)(?:[._]sorted|_?Aligned.*)?\.(?:bam|sam|cram)")
+
+
+def _without_decoration(name: str) -> str:
+    """YER070w/RNR1 as its ORF, an Ensembl id without its version, an alignment file as its sample."""
+    found = _YEAST_NAME.fullmatch(name) or _ENSEMBL_ID.fullmatch(name) or _ALIGNMENT_FILE.fullmatch(name)
+    return (found[1] if found else name).casefold()
+
+
+def _as_r_mangles(name: str) -> str:
+    """R's read.table turns 1-a into X1.a."""
+    return re.sub(r"[^\w]", ".", re.sub("^X(?=[0-9])", "", name)).casefold()
+
+
+_SPELLINGS: tuple[Callable[[str], str], ...] = (str, _without_decoration, _as_r_mangles)
+Rows: TypeAlias = list[list[int]]
+"""For each name, the rows of the table that have it."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """A table, and where each name of one axis is in it."""
+
+    name: str
+    titles: list[str]
+    body: list[list[str]]
+    key: int
+    """The column that holds the names."""
+    rows: Rows
+    is_of_columns: bool
+
+    @property
+    def others(self) -> list[int]:
+        return [place for place in range(len(self.titles)) if place != self.key]
+
+    def values(self, place: int) -> list[list[str]]:
+        """For each name, the different things that a column says of it."""
+        return [[*dict.fromkeys(filter(None, (self.body[row][place] for row in rows)))] for rows in self.rows]
+
+    def notes(self, axis: Axis) -> Texts:
+        """What did not match, on either side."""
+        noun = "column" if self.is_of_columns else "row"
+        absent = [name for name, rows in zip(axis.names, self.rows, strict=True) if not rows]
+        used = {row for rows in self.rows for row in rows}
+        keys = (cells[self.key] for row, cells in enumerate(self.body) if row not in used)
+        unused = [*dict.fromkeys(filter(None, keys))]
+        notes = []
+        if absent:
+            notes.append(
+                f"{self.name} lacks {len(absent):,} of {counted(len(axis), noun)}: {listed(absent, 3)}."
+            )
+        if unused:
+            notes.append(
+                f"{self.name} has {counted(len(unused), 'name')} that no {noun} has: {listed(unused, 3)}."
+            )
+        return tuple(notes)
+
+
+def match_table(table: TextTable, matrix: Matrix) -> Match:
+    """With the rows, unless far more of the columns are in it."""
+    key, share = _best_key(table, matrix.rows)
+    column_key, column_share = _best_key(table, matrix.columns) if share < 0.5 else (0, 0)
+    is_of_columns = column_share > 2 * share
+    if not share and not column_share:
+        theirs = listed([cells[0] for cells in table.rows[len(table.rows) > 1 :][:3]])
+        raise InputError(
+            f"No name in {table.name} ({theirs}) is that of a row ({listed(matrix.row_names[:3])}) or of a column "
+            f"({listed(matrix.column_names[:3])}); files are joined by name, so make the names agree."
+        )
+    axis, key = (matrix.columns, column_key) if is_of_columns else (matrix.rows, key)
+    has_header = not any(_rows_of(axis.names, [table.header[key]]))
+    titles = table.header if has_header else [""] * len(table.header)
+    body = table.rows[has_header:]
+    rows = _rows_of(axis.names, [cells[key] for cells in body])
+    return Match(table.name, titles, body, key, rows, is_of_columns)
+
+
+def _best_key(table: TextTable, axis: Axis) -> tuple[int, float]:
+    """The column that holds most of the axis's names, and the share of them that it holds."""
+    names = {*axis.names[:: len(axis) // 5000 + 1]}
+    shares = []
+    for place in range(min(len(table.header), 30)):
+        rows = _rows_of([*names], [cells[place] for cells in table.rows])
+        shares.append(sum(map(bool, rows)) / len(names))
+        if shares[-1] > 0.5:
+            break
+    return shares.index(max(shares)), max(shares)
+
+
+def _rows_of(names: Sequence[str], keys: Sequence[str]) -> Rows:
+    """A looser spelling is tried only for a name that has no exact match, and only among unmatched keys."""
+    found: Rows = [[] for _ in names]
+    free = [row for row, key in enumerate(keys) if key]
+    for spelling in _SPELLINGS:
+        by_key: defaultdict[str, list[int]] = defaultdict(list)
+        for row in free:
+            by_key[spelling(keys[row])].append(row)
+        for place, name in enumerate(names):
+            if not found[place] and (rows := by_key.get(spelling(name))):
+                found[place] = rows if len({keys[row] for row in rows}) == 1 else []
+        if all(found):
+            break
+        # Probes of one ORF all match it, whether or not one of them is named by the bare ORF.
+        used = {row for name, rows in zip(names, found, strict=True) for row in rows if "/" not in name}
+        free = [row for row in free if row not in used or _YEAST_NAME.fullmatch(keys[row] + "/")]
+    return found

@@ -1,0 +1,43 @@
+"""What is worth telling about a matrix's names."""
+
+import re
+from collections import Counter
+
+from ..matrix import Axis, Matrix, Texts
+from ..text import counted, listed
+
+# Only these months start gene symbols: FEB1, MARCH1, APR1, SEPT2, OCT4, NOV1, DEC1.
+_MONTH = "(?:feb|mar|mär|mrz|apr|sept?|oct|okt|nov|dec|dez)"
+_DATE = re.compile(
+    rf"^(?:[0-9]{{1,2}}[-. /]{{1,2}}{_MONTH}(?:[-. /][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{2}}"
+    r"|[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T]00:00:00)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2,4})$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_FLOAT = re.compile(r"^[0-9][.,][0-9]+E\+[0-9]+$", re.MULTILINE)
+_MAY_BE_MANGLED = re.compile(r"\n(?:[0-9]+[-./, ]|[A-Za-zä]{3,4}[- ][0-9]{2}\n).*")
+
+
+def noticed(matrix: Matrix) -> Texts:
+    return (*_about(matrix.rows, "row"), *_about(matrix.columns, "column"))
+
+
+def _about(axis: Axis, noun: str) -> list[str]:
+    notes = []
+    if len(set(axis.names)) < len(axis):
+        counts = Counter(axis.names)
+        if blank := counts.pop("", 0):
+            notes.append(f"{counted(blank, noun)} {'has' if blank == 1 else 'have'} no name.")
+        if repeated := [name for name, count in counts.items() if count > 1]:
+            verb = "is" if len(repeated) == 1 else "are"
+            notes.append(
+                f"{counted(len(repeated), f'{noun} name')} {verb} repeated, and all are kept: {listed(repeated, 3)}."
+            )
+    suspects = "".join(_MAY_BE_MANGLED.findall("\n" + "\n\n".join(axis.names) + "\n"))
+    for pattern, kind in ((_DATE, "dates"), (_FLOAT, "numbers")):
+        mangled = pattern.findall(suspects)
+        # Where most names are dates, dates they are.
+        if mangled and len(mangled) < 0.8 * len(axis):
+            notes.append(
+                f"Excel seems to have turned {counted(len(mangled), f'{noun} name')} into {kind}: {listed(mangled, 3)}."
+            )
+    return notes
