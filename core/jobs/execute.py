@@ -5,6 +5,7 @@ from ..classifying.options import ClassifyOptions
 from ..clustering.options import KMeansOptions
 from ..errors import InputError
 from ..matrix import Matrix
+from ..preparing.options import PrepareOnly
 from ..preparing.prepared import Prepared
 from ..running.progress import Progress, silent
 from ..trees.options import TreeOptions
@@ -41,6 +42,8 @@ def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
     """The last stage alone, for `data` that `prepare_source` gave."""
     keywords = job.method.keywords() | {"seed": job.preparing.seed, "progress": progress}
     match job.method:
+        case PrepareOnly():
+            return Run(job, data)
         case KMeansOptions():
             from ..clustering.search import kmeans
 

@@ -10,7 +10,7 @@ from ..choosing.options import ChooseKOptions
 from ..classifying.options import ClassifyOptions
 from ..clustering.options import KMeansOptions
 from ..options import Options, option
-from ..preparing.options import PrepareOptions
+from ..preparing.options import PrepareOnly, PrepareOptions
 from ..reading.options import ReadOptions
 from ..trees.options import TreeOptions
 
@@ -24,7 +24,7 @@ class LegacyOptions(Options):
     variant: str | None = option(None, "A known variant of the workflow.", metavar="NAME")
 
 
-Method: TypeAlias = KMeansOptions | ChooseKOptions | TreeOptions | ClassifyOptions | LegacyOptions
+Method: TypeAlias = KMeansOptions | ChooseKOptions | TreeOptions | ClassifyOptions | LegacyOptions | PrepareOnly
 
 
 @dataclass(frozen=True)

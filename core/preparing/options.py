@@ -1,6 +1,7 @@
 """The options of preparing."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ..options import DEFAULT_SEED, Options, option
 
@@ -12,3 +13,10 @@ class PrepareOptions(Options):
         "knn", "Fill gaps from the nearest rows, drop their rows, or stop.", choices=("knn", "drop", "error")
     )
     seed: int = option(DEFAULT_SEED, "As R's set.seed.", least=-(2**31) + 1, most=2**32 - 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrepareOnly(Options):
+    """The method of a job that stops once its matrix is prepared."""
+
+    command: ClassVar[str] = "prepare"

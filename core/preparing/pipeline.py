@@ -1,0 +1,104 @@
+"""Running the steps of `--prep` in order, then dealing with what is missing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..matrix import Matrix, MatrixLike, as_matrix
+from ..running.progress import Progress, part_of, silent
+from .blocks import ROUNDING, is_complete, moments, peaks
+from .counts import COUNTS_ADVICE, looks_like_counts
+from .gaps import first_stage, fit_gaps
+from .options import PrepareOptions
+from .prepared import Prepared
+from .stage import Change, Fault, Stage
+from .steps.step import Step
+from .steps.table import parse_steps
+
+_FILLING = "Filling gaps"
+
+
+def prepare(
+    data: "MatrixLike | Prepared",
+    prep: str = PrepareOptions.prep,
+    *,
+    missing: str = PrepareOptions.missing,
+    seed: int = PrepareOptions.seed,
+    distance: str = "euclidean",
+    progress: Progress = silent,
+) -> Prepared:
+    """Applies the steps of `prep`, deals with gaps, and sets aside the rows that `distance` cannot compare."""
+    if isinstance(data, Prepared):
+        return data
+    options = PrepareOptions(prep=prep, missing=missing, seed=seed)
+    matrix = as_matrix(data)
+    steps = parse_steps(prep, matrix.transposed, seed)
+    matrix = advised(matrix, steps)
+    if not steps and matrix.values.size and is_complete(matrix.values):
+        stage = Stage.of(matrix)
+    else:
+        stage, _ = fit_steps(first_stage(matrix), [*steps, None], options, progress)
+    return _comparable(stage, distance).prepared()
+
+
+def advised(matrix: Matrix, steps: Sequence[Step]) -> Matrix:
+    """With a pointer to the preset, if it holds raw counts that no step rescales."""
+    if all(step.kind.selects for step in steps) and looks_like_counts(matrix):
+        return matrix.noting(COUNTS_ADVICE)
+    return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    step: Step | None
+    """None stands for dealing with gaps."""
+    change: Change
+
+    def apply(self, stage: Stage, progress: Progress) -> Stage:
+        stage = self.change.apply(stage, progress)
+        return stage.reporting(self.step.text) if self.step else stage
+
+
+def fit_steps(
+    stage: Stage, steps: Iterable[Step | None], options: PrepareOptions, progress: Progress = silent
+) -> tuple[Stage, list[Fitted]]:
+    """Fits each step on what the last one gave. None deals with gaps, as happens before `pca` too."""
+    plan = [each for step in steps for each in ([None, step] if step and step.kind.needs_filling else [step])]
+    fitted: list[Fitted] = []
+    for done, step in enumerate(plan):
+        task = f"Preparing: {step.text}" if step else _FILLING
+        start, middle, stop = ((done + part) / len(plan) for part in (0, 0.5, 1))
+        progress(task, start)
+        if step:
+            change = step.kind.fit(stage, step, part_of(progress, task, start, middle))
+        else:
+            change, middle = fit_gaps(stage, options.missing, options.seed), start
+        fitted.append(Fitted(step, change))
+        stage = fitted[-1].apply(stage, part_of(progress, task, middle, stop))
+    return stage, fitted
+
+
+def apply_steps(stage: Stage, fitted: Iterable[Fitted], progress: Progress = silent) -> Stage:
+    """Does to new rows what was fitted on others. All of them stay, in their order."""
+    for each in fitted:
+        if not (each.step and each.step.selects_rows):
+            stage = each.apply(stage, progress)
+    return stage
+
+
+def _comparable(stage: Stage, distance: str) -> Stage:
+    if distance == "euclidean":
+        return stage
+    # Two values clear nearly every row, which spares a pass over the matrix.
+    first, last = stage.values[:, 0], stage.values[:, -1]
+    if distance == "cosine":
+        suspects = ~(np.abs(first) > 0)
+        suspects[suspects] = ~(peaks(np.abs(stage.values[suspects]), 1) > 0)
+        stage = stage.marking(True, suspects, Fault.ALL_ZERO)
+    else:
+        suspects = ~(np.abs(first - last) > stage.values.shape[1] * ROUNDING * np.abs(first))
+        suspects[suspects] = ~(moments(stage.values[suspects], 1).sd > 0)
+        stage = stage.marking(True, suspects, Fault.NO_CORRELATION)
+    stage.require_something_left()
+    return stage

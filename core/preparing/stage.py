@@ -1,0 +1,140 @@
+"""A matrix on its way through the steps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..matrix import Axis, Floats, Indices, Matrix
+from ..running.progress import Progress
+from .prepared import Prepared, SetAside, StepReport
+
+Flags = NDArray[np.bool_]
+
+
+class Fault(IntEnum):
+    """Why a row or column cannot be analysed."""
+
+    NONE = 0
+    NO_Z_SCORE = 1
+    NO_CORRELATION = 2
+    ALL_ZERO = 3
+    MOSTLY_MISSING = 4
+    HAS_GAPS = 5
+
+
+_REASONS = {
+    Fault.NO_Z_SCORE: "constant, so no z-score",
+    Fault.NO_CORRELATION: "constant, so no correlation",
+    Fault.ALL_ZERO: "all zero",
+    Fault.MOSTLY_MISSING: "more than half missing",
+    Fault.HAS_GAPS: "missing values",
+}
+
+
+class Change(Protocol):
+    """A fitted step: what was learned from some rows, ready for any rows over the same columns."""
+
+    def apply(self, stage: Stage, progress: Progress) -> Stage: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """What is set aside keeps its place until the end, so that a later `sample` still picks what R picks."""
+
+    matrix: Matrix
+    row_faults: NDArray[np.int8]
+    column_faults: NDArray[np.int8]
+    filled: Floats | None = None
+    """The values with the gaps of usable rows filled, once they have been dealt with."""
+    reports: tuple[StepReport, ...] = ()
+    removed: tuple[SetAside, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """What the step in hand has to say."""
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> Stage:
+        return cls(matrix, *(np.zeros(length, np.int8) for length in matrix.shape))
+
+    @property
+    def values(self) -> Floats:
+        return self.matrix.values
+
+    @property
+    def usable(self) -> Flags:
+        return self.row_faults == 0
+
+    @property
+    def ready(self) -> Floats:
+        """The usable rows, for computing."""
+        values = self.values if self.filled is None else self.filled
+        return values[self.usable] if self.row_faults.any() else values
+
+    def axis(self, on_rows: bool) -> Axis:
+        return self.matrix.rows if on_rows else self.matrix.columns
+
+    def noun(self, on_rows: bool) -> str:
+        """'row' or 'column', as in the file."""
+        return "row" if on_rows != self.matrix.transposed else "column"
+
+    def with_values(self, values: Floats) -> Stage:
+        return replace(self, matrix=replace(self.matrix, values=values), filled=None)
+
+    def take(self, on_rows: bool, positions: Indices) -> Stage:
+        filled = None if self.filled is None else self.filled.take(positions, axis=0 if on_rows else 1)
+        if on_rows:
+            matrix = self.matrix.take_rows(positions)
+            return replace(self, matrix=matrix, row_faults=self.row_faults[positions], filled=filled)
+        matrix = self.matrix.take_columns(positions)
+        return replace(self, matrix=matrix, column_faults=self.column_faults[positions], filled=filled)
+
+    def marking(self, on_rows: bool, which: Flags, fault: Fault) -> Stage:
+        """Sets `which` aside. The first reason found for a row or column stands."""
+        name = "row_faults" if on_rows else "column_faults"
+        faults = getattr(self, name)
+        return replace(self, **{name: np.where(which & (faults == 0), np.int8(fault), faults)})
+
+    def without_faulty_columns(self) -> Stage:
+        if not self.column_faults.any():
+            return self
+        stage = replace(self, removed=(*self.removed, *self._set_aside(False)))
+        return stage.take(False, np.flatnonzero(self.column_faults == 0))
+
+    def remarking(self, remark: str) -> Stage:
+        return replace(self, remarks=(*self.remarks, remark))
+
+    def reporting(self, step: str) -> Stage:
+        """Closes the record of a step."""
+        rows, columns = (len(each) - np.count_nonzero(each) for each in (self.row_faults, self.column_faults))
+        report = StepReport(step, int(rows), int(columns), "; ".join(self.remarks))
+        return replace(self, reports=(*self.reports, report), remarks=())
+
+    def require_something_left(self) -> None:
+        for on_rows, faults in ((True, self.row_faults), (False, self.column_faults)):
+            if faults.all():
+                reasons = "; ".join(each.reason for each in self._set_aside(on_rows))
+                raise InputError(
+                    f"Every {self.noun(on_rows)} of the data was set aside ({reasons}); "
+                    "check --prep, --missing and --distance."
+                )
+
+    def prepared(self) -> Prepared:
+        values = self.values
+        positions = np.flatnonzero(self.usable)
+        kept = self.take(True, positions) if len(positions) < len(values) else self
+        filled = kept.values if kept.filled is None else kept.filled
+        set_aside = (*self.removed, *self._set_aside(True))
+        return Prepared(kept.matrix, filled, self.matrix.rows, positions, self.reports, set_aside)
+
+    def _set_aside(self, on_rows: bool) -> list[SetAside]:
+        faults, names = self.row_faults if on_rows else self.column_faults, self.axis(on_rows).names
+        return [
+            SetAside("rows" if on_rows else "columns", tuple(names[place] for place in places), reason)
+            for fault, reason in _REASONS.items()
+            if (places := np.flatnonzero(faults == fault.value).tolist())
+        ]

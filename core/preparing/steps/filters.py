@@ -1,0 +1,96 @@
+"""Steps that choose rows or columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import InputError
+from ...matrix import Floats, Indices
+from ...running.progress import Progress
+from ...running.r_random import RStream
+from ...text import brief, counted, listed
+from ..blocks import means, moments, peaks, reduced
+from ..stage import Stage
+from .step import Step
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    on_rows: bool
+    positions: Indices
+    remark: str = ""
+
+    def apply(self, stage: Stage, progress: Progress) -> Stage:
+        stage = stage.remarking(self.remark) if self.remark else stage
+        if np.array_equal(self.positions, np.arange(len(stage.axis(self.on_rows)))):
+            return stage
+        return stage.take(self.on_rows, self.positions)
+
+
+def min_peak(stage: Stage, step: Step, progress: Progress) -> Choice:
+    return _within(stage, step, peaks(stage.values, step.axis, progress), "highest value")
+
+
+def min_mean(stage: Stage, step: Step, progress: Progress) -> Choice:
+    return _within(stage, step, means(stage.values, step.axis, progress), "highest mean")
+
+
+def min_cv(stage: Stage, step: Step, progress: Progress) -> Choice:
+    found = moments(stage.values, step.axis, progress)
+    return _within(stage, step, found.sd / np.where(found.mean == 0, np.nan, found.mean), "highest ratio")
+
+
+def max_zeros(stage: Stage, step: Step, progress: Progress) -> Choice:
+    zeros = reduced(
+        stage.values, step.axis, lambda block: (block == 0).sum(step.axis, dtype=np.int32), np.add, progress
+    )
+    return _within(stage, step, zeros, "lowest count of zeros", sign=-1)
+
+
+def top_variance(stage: Stage, step: Step, progress: Progress) -> Choice:
+    spread = moments(stage.values, step.axis, progress).sd
+    if step.argument >= len(spread):
+        return Choice(step.on_rows, np.arange(len(spread)), "all kept")
+    spread = np.nan_to_num(spread, nan=-1.0)
+    last = np.partition(spread, -step.argument)[-step.argument]
+    chosen = spread > last
+    chosen[np.flatnonzero(spread == last)[: step.argument - np.count_nonzero(chosen)]] = True
+    return Choice(step.on_rows, np.flatnonzero(chosen))
+
+
+def sample(stage: Stage, step: Step, progress: Progress) -> Choice:
+    population = len(stage.axis(step.on_rows))
+    if step.argument > population:
+        there = counted(population, stage.noun(step.on_rows))
+        raise InputError(f"{step.text} asks for more than the {there} left at that step; sample fewer.")
+    return Choice(step.on_rows, RStream(step.seed).sample(population, step.argument))
+
+
+def keep(stage: Stage, step: Step, progress: Progress) -> Choice:
+    from ...reading.source import read_names
+
+    wanted = dict.fromkeys(read_names(step.argument))
+    names = stage.axis(step.on_rows).names
+    positions = [place for place, name in enumerate(names) if name in wanted]
+    if not positions:
+        noun, other = stage.noun(step.on_rows), stage.noun(not step.on_rows)
+        if wanted.keys().isdisjoint(stage.axis(not step.on_rows).names):
+            advice = f"it lists {listed(list(wanted), 3)}, and the data has {listed(names, 3)}"
+        else:
+            advice = f"they name {other}s, so use {other[:3]}s:keep"
+        raise InputError(f"No name in {step.argument} is that of a {noun}; {advice}.")
+    found = {names[place] for place in positions}
+    absent = [name for name in wanted if name not in found]
+    remark = f"{counted(len(absent), 'name')} not found: {listed(absent)}" if absent else ""
+    return Choice(step.on_rows, np.array(positions), remark)
+
+
+def _within(stage: Stage, step: Step, scores: Floats, best: str, sign: int = 1) -> Choice:
+    """Those whose score is at least the step's limit, or at most if `sign` is −1."""
+    positions = np.flatnonzero(sign * scores >= sign * step.argument)
+    if not len(positions):
+        nearest = brief(float(sign * np.fmax.reduce(sign * scores)))
+        raise InputError(
+            f"{step.text} leaves no {stage.noun(step.on_rows)}s, since the {best} is {nearest}; loosen it."
+        )
+    return Choice(step.on_rows, positions)

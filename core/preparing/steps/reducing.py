@@ -1,0 +1,116 @@
+"""Steps that make new rows or columns out of several: averages and principal components."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...errors import InputError
+from ...matrix import Axis, Floats, Indices, Texts
+from ...running.progress import Progress
+from ...text import counted, listed
+from ..blocks import over_rows
+from ..components import Components, fit_components
+from ..stage import Stage
+from .step import Step
+
+
+@dataclass(frozen=True, eq=False)
+class Averaging:
+    on_rows: bool
+    members: Indices
+    """The rows or columns that have a group, group by group."""
+    starts: Indices
+    """Where each group begins in `members`."""
+    merged: Axis
+
+    def apply(self, stage: Stage, progress: Progress) -> Stage:
+        noun, left_out = stage.noun(self.on_rows), len(stage.axis(self.on_rows)) - len(self.members)
+        values = self._means(stage.values if self.on_rows else stage.values.T, progress)
+        faults = stage.row_faults if self.on_rows else stage.column_faults
+        faults = np.minimum.reduceat(faults[self.members], self.starts)
+        if self.on_rows:
+            stage = replace(stage, matrix=replace(stage.matrix, rows=self.merged), row_faults=faults)
+        else:
+            stage = replace(stage, matrix=replace(stage.matrix, columns=self.merged), column_faults=faults)
+        stage = stage.with_values(values if self.on_rows else np.ascontiguousarray(values.T))
+        return stage.remarking(f"{counted(left_out, noun)} with no group left out") if left_out else stage
+
+    def _means(self, lines: Floats, progress: Progress) -> Floats:
+        averages = np.empty((len(self.starts), lines.shape[1]))
+        sizes = np.diff(self.starts, append=len(self.members))
+
+        def average(groups: Indices, size: int) -> None:
+            block = lines[self.members[self.starts[groups, None] + np.arange(size)]]
+            found = block.sum(axis=1) / size
+            if np.isnan(found).any():
+                found = np.nansum(block, axis=1) / (block == block).sum(axis=1)
+            averages[groups] = found
+
+        # Groups of one size make a rectangular block, which NumPy sums several times faster than `reduceat`.
+        def average_all(size: int) -> None:
+            groups = np.flatnonzero(sizes == size)
+            over_rows(lambda part: average(groups[part], size), len(groups), size * lines.shape[1], progress)
+
+        for size in np.unique(sizes).tolist():
+            average_all(size)
+        return averages
+
+
+def average_by(stage: Stage, step: Step, progress: Progress) -> Averaging:
+    axis = stage.axis(step.on_rows)
+    key, texts = _grouping(stage, step)
+    numbers = {text: number for number, text in enumerate(filter(None, dict.fromkeys(texts)))}
+    if not numbers:
+        raise InputError(f"{step.text} has nothing to average by, since {key} is empty throughout.")
+    groups = np.array([numbers.get(text, -1) for text in texts])
+    members = np.argsort(groups, kind="stable")[np.count_nonzero(groups < 0) :]
+    starts = np.searchsorted(groups[members], np.arange(len(numbers)))
+
+    def shared(annotation: Texts) -> Texts:
+        grouped = np.array(annotation, dtype=object)[members]
+        agree = np.logical_and.reduceat(grouped == grouped[starts][groups[members]], starts)
+        return tuple(np.where(agree, grouped[starts], ""))
+
+    annotations = {name: shared(each) for name, each in axis.annotations.items()}
+    return Averaging(step.on_rows, members, starts, Axis(tuple(numbers), annotations, axis.label_key, key))
+
+
+def _grouping(stage: Stage, step: Step) -> tuple[str, Texts]:
+    axis = stage.axis(step.on_rows)
+    choices = {"name": axis.names, axis.title or "name": axis.names, **axis.annotations}
+    if step.argument in choices:
+        return step.argument, choices[step.argument]
+    for key, texts in reversed(choices.items()):
+        if key.casefold() == step.argument.casefold():
+            return key, texts
+    noun, other = stage.noun(step.on_rows), stage.noun(not step.on_rows)
+    if step.argument in stage.axis(not step.on_rows).annotations:
+        advice = f"the {other}s do, so use {other[:3]}s:average-by"
+    else:
+        advice = f"choose from {listed(list(choices), 12)}, or add one with --annotate"
+    raise InputError(f"The {noun}s have no annotation {step.argument!r}; {advice}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    components: Components
+
+    def apply(self, stage: Stage, progress: Progress) -> Stage:
+        count = len(self.components.axes)
+        scores = self.components.apply(stage.values if stage.filled is None else stage.filled, progress)
+        scores[~stage.usable] = np.nan
+        columns = Axis(tuple(f"PC{number + 1}" for number in range(count)))
+        stage = replace(
+            stage, matrix=replace(stage.matrix, columns=columns), column_faults=np.zeros(count, np.int8)
+        )
+        return stage.with_values(scores).remarking(f"{self.components.explained.sum():.1%} of the variance")
+
+
+def pca(stage: Stage, step: Step, progress: Progress) -> Projection:
+    values = stage.ready
+    if step.argument > min(values.shape):
+        raise InputError(
+            f"{step.text} asks for too many components: {values.shape[0]:,} × {values.shape[1]:,} values "
+            f"have at most {min(values.shape):,}."
+        )
+    return Projection(fit_components(values, step.argument, progress))

@@ -1,0 +1,138 @@
+"""The table of steps and presets, and the reading of `--prep` against it."""
+
+import math
+from difflib import get_close_matches
+
+from ...errors import InputError
+from ...options import DEFAULT_SEED
+from . import filters, reducing, scaling
+from .step import Argument, Kind, Step
+
+
+def _number(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _whole_number(least: int) -> Argument:
+    def parse(text: str) -> int:
+        if (number := int(text)) < least:
+            raise ValueError(text)
+        return number
+
+    return Argument("N", f"a whole number from {least}", parse)
+
+
+_LIMIT, _COUNT = Argument("X", "a number", _number), _whole_number(1)
+
+STEPS = {
+    kind.name: kind
+    for kind in (
+        Kind(
+            "min-peak",
+            "Keep those whose largest value is at least X.",
+            filters.min_peak,
+            _LIMIT,
+            selects=True,
+        ),
+        Kind("min-cv", "Keep those whose sd / mean is at least X.", filters.min_cv, _LIMIT, selects=True),
+        Kind("min-mean", "Keep those whose mean is at least X.", filters.min_mean, _LIMIT, selects=True),
+        Kind(
+            "max-zeros", "Keep those with at most N zeros.", filters.max_zeros, _whole_number(0), selects=True
+        ),
+        Kind("top-variance", "Keep the N that vary most.", filters.top_variance, _COUNT, selects=True),
+        Kind(
+            "sample",
+            "Keep N at random, as R's sample() picks.",
+            filters.sample,
+            _COUNT,
+            selects=True,
+            learns=False,
+        ),
+        Kind(
+            "keep",
+            "Keep those named in a file.",
+            filters.keep,
+            Argument("FILE", "a file", str),
+            selects=True,
+            learns=False,
+        ),
+        Kind(
+            "average-by",
+            "Average those that share an annotation, or their name.",
+            reducing.average_by,
+            Argument("ANNOTATION", "an annotation", str),
+            selects=True,
+            learns=False,
+        ),
+        Kind("centre", "Subtract the mean.", scaling.centre),
+        Kind("zscore", "Subtract the mean and divide by the sd.", scaling.zscore),
+        Kind("unit-norm", "Divide by the root of the sum of squares.", scaling.unit_norm),
+        Kind("cpm", "Counts per million.", scaling.cpm),
+        Kind("log2", "log2(x); a value ≤ 0 becomes missing.", scaling.log2, directed=False, learns=False),
+        Kind("log2p1", "log2(x + 1).", scaling.log2p1, directed=False, learns=False),
+        Kind(
+            "pca",
+            "The first N principal components.",
+            reducing.pca,
+            _COUNT,
+            directed=False,
+            needs_filling=True,
+        ),
+    )
+}
+
+PRESETS = {
+    "counts": "cols:cpm,rows:min-peak=1,log2p1,rows:top-variance=2000,rows:zscore",
+    "profiles": "rows:top-variance=2000,rows:zscore",
+}
+"""For files with genes in rows."""
+
+_DIRECTIONS = {"rows": True, "row": True, "cols": False, "col": False, "columns": False}
+_SPELLINGS = {"center": "centre", "z-score": "zscore"}
+
+
+def parse_steps(prep: str, transposed: bool = False, seed: int = DEFAULT_SEED) -> list[Step]:
+    """The steps of `prep`, presets spelt out, for a matrix that is or is not the file `transposed`."""
+    words = (word.strip() for word in prep.split(","))
+    texts = [text for word in words if word for text in PRESETS.get(word.lower(), word).split(",")]
+    return [_parse_step(text, transposed, seed) for text in texts]
+
+
+def steps_help() -> list[tuple[str, str]]:
+    """How each step and preset is written, and what it does."""
+    steps = [(("rows:|cols:" if kind.directed else "") + kind.usage, kind.help) for kind in STEPS.values()]
+    return [*steps, *((name, text.replace(",", ", ")) for name, text in PRESETS.items())]
+
+
+def _parse_step(text: str, transposed: bool, seed: int) -> Step:
+    head, equals, argument = (part.strip() for part in text.partition("="))
+    direction, _, name = (part.strip() for part in head.lower().rpartition(":"))
+    kind = STEPS.get(_SPELLINGS.get(name, name))
+    if name in PRESETS:
+        raise InputError(f"The preset {name} stands alone, for genes in rows; it is {PRESETS[name]}.")
+    if kind is None:
+        close = get_close_matches(name, [*STEPS, *PRESETS], 1)
+        advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join([*STEPS, *PRESETS])}."
+        raise InputError(f"--prep has no step {text!r}; {advice}")
+    if kind.directed and direction not in _DIRECTIONS:
+        rest = kind.name + equals + argument
+        raise InputError(f"{text} needs a direction; write rows:{rest} or cols:{rest}.")
+    if direction and not kind.directed:
+        raise InputError(f"{kind.name} has no direction; write {kind.usage} alone.")
+    on_rows = kind.directed and _DIRECTIONS[direction] != transposed
+    return Step(text, kind, on_rows, _parse_argument(text, kind, argument), seed)
+
+
+def _parse_argument(text: str, kind: Kind, argument: str) -> object:
+    if kind.argument is None:
+        if argument:
+            raise InputError(f"{kind.name} takes no value, but {text} gives one.")
+        return None
+    try:
+        if argument:
+            return kind.argument.parse(argument)
+    except ValueError:
+        pass
+    raise InputError(f"{text} needs {kind.argument.wanted}, as in {kind.usage}.")
