@@ -1,6 +1,6 @@
 """From a source to a Matrix: `read_file` reads it, and `arrange` orients it and joins other files to it."""
 
-import os
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from ...data import DATASETS
 from ..errors import InputError
 from ..matrix import Matrix
 from ..running.progress import Progress, silent
+from ..saving.archive import is_saved_run, load_run
 from . import bundled
 from .decisions import Decision, Reading
 from .files.decoding import decoded, is_parquet
@@ -36,9 +37,11 @@ def read_file(
     """To read a pipe more than once, pass what `rereadable` gives for it."""
     source = rereadable(source, progress)
     options = options or FileOptions()
-    if isinstance(source, str) and (not exists(source) or (source in DATASETS and os.path.isdir(source))):
+    if isinstance(source, str) and not exists(source):
         return _read_bundled(source, options)
     with opened(source) as file, hashing(file) as checksum:
+        if isinstance(source, str) and is_saved_run(source):
+            return _read_saved_run(source, checksum, progress)
         reading = _read_opened(file, options, progress)
         decided = tuple(str(decision) for decision in reading.decisions if decision.notable)
         notes = decided + reading.matrix.notes + noticed(reading.matrix)
@@ -68,6 +71,13 @@ def _read_bundled(name: str, options: FileOptions) -> Reading:
     matrix = read_file(dataset.path, bundled.options_for(dataset, options)).matrix
     decision = Decision("Bundled data set", f"{dataset.summary} ({dataset.credit})")
     return Reading(bundled.described(matrix, dataset), (decision,))
+
+
+def _read_saved_run(path: str, checksum: Callable[[], str], progress: Progress) -> Reading:
+    """Its rows, as they were clustered, are now the file's own."""
+    run = load_run(path, progress)
+    matrix = replace(run.data.matrix, notes=(), transposed=False, checksum=checksum())
+    return Reading(matrix, (Decision("Saved run", f"the prepared matrix of `{run.job.command()}`"),))
 
 
 def _read_opened(file: File, options: FileOptions, progress: Progress) -> Reading:

@@ -16,8 +16,9 @@ from .cells import BadRowError, Block, parse_cells, wrong_width
 from .layout import Layout
 from .records import Record, blocks, next_line
 
-BLOCK_BYTES = 2 << 20
-"""A table of one block is parsed sooner than pyarrow is imported."""
+BLOCK_BYTES = 1 << 20
+SMALL_BYTES = 2 << 20
+"""A table of this size is parsed cell by cell sooner than pyarrow is imported."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ def read_body(file: File, layout: Layout, progress: Progress) -> Body:
     except BadRowError as bad:
         raise InputError(f"Line {lines_before + bad.line} of {file.name} {bad.fault}.") from None
     values.resize((filled, values.shape[1]), refcheck=False)
+    for number in layout.notation.missing_numbers:
+        values[values == number] = np.nan
     return Body(values, texts, [record.line for record in remarks])
 
 
@@ -68,13 +71,15 @@ def _seek_line(file: File, line: int) -> None:
 
 def _parsed_blocks(file: File, layout: Layout, size: int) -> Iterator[tuple[int, Block]]:
     """Each block's length in bytes and what it holds, in order."""
-    if size <= BLOCK_BYTES:
+    if size <= SMALL_BYTES:
         yield size, parse_cells(file.stream.read(), layout)
         return
     from concurrent.futures import ThreadPoolExecutor
 
+    from .arrow import parse_regular
+
     def parse(text: bytes) -> tuple[int, Block]:
-        return len(text), parse_cells(with_line_feeds(text), layout)
+        return len(text), parse_regular(with_line_feeds(text), layout) or parse_cells(text, layout)
 
     threads = thread_count()
     with ThreadPoolExecutor(threads) as pool:

@@ -36,11 +36,11 @@ def parse_cells(text: bytes, layout: Layout) -> Block:
     remarks: list[Record] = []
     for record in records(lines, layout.separator):
         cells = record.cells
-        if cells == layout.header and not any(is_number(cell) for cell in cells[:1]):
+        if cells == layout.header and not is_number(cells[0]):
             continue  # Files were joined end to end.
         if record.is_commented and _is_comment(cells, layout):
             continue
-        if len(cells) == layout.width and (cells[-1] or " " not in cells[0]):
+        if len(cells) == layout.width:
             rows.append(record)
         elif _is_remark(cells, layout):
             remarks.append(record)
@@ -95,7 +95,7 @@ def _values(rows: list[Record], layout: Layout) -> Floats:
     values = np.empty((len(rows), len(data)))
     pick = itemgetter(*data) if len(data) > 1 else itemgetter(slice(data[0], data[0] + 1))
     # float() is right for nearly every row, and many times faster than matching each cell first.
-    float_is_right = notation.decimal == "." and not any(map(is_number, notation.missing))
+    float_is_right = notation.decimal == "."
     for row, (line, cells) in enumerate(rows):
         picked = pick(cells)
         if float_is_right and "_" not in (joined := "".join(picked)) and joined.isascii():

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ...errors import InputError
 from ...matrix import Axis, Floats, Matrix, Texts
 from ...running.progress import Progress
@@ -66,12 +68,19 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
     names = reading.matrix.row_names
     ends = {*range(len(names))[:_ROWS_AT_EACH_END], *range(len(names))[-_ROWS_AT_EACH_END:]}
     totals = {place for place in ends if TOTAL_ROWS.fullmatch(names[place])}
+    # A spreadsheet fills a footnote's row with empty cells.
+    for place in reversed(range(len(names))[-_ROWS_AT_EACH_END:]):
+        if place not in totals and not (
+            names[place].count(" ") > 1 and np.isnan(reading.matrix.values[place]).all()
+        ):
+            break
+        totals.add(place)
     if options.plain or not totals or len(totals) == len(names):
         return reading
     matrix = reading.matrix.take_rows([place for place in range(len(names)) if place not in totals])
     finding = listed([names[place] for place in sorted(totals)])
     return Reading(
-        matrix, (*reading.decisions, Decision("Totals left out", finding, "--plain", notable=True))
+        matrix, (*reading.decisions, Decision("Rows that are not data", finding, "--plain", notable=True))
     )
 
 

@@ -44,6 +44,13 @@ class Notation:
             return float("nan")
         return float(cell.translate(self._as_python)) if self._matches.fullmatch(cell) else None
 
+    @property
+    def missing_numbers(self) -> list[float]:
+        """Such as -999, given to --na. They go by value, so -999.0 is missing too."""
+        return [
+            float(each.translate(self._as_python)) for each in self.missing if self._matches.fullmatch(each)
+        ]
+
     @cached_property
     def _grouping(self) -> str:
         return _SPACES + ("" if not self.grouped else "," if self.decimal == "." else ".")
