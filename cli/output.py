@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..core.jobs.job import Job
     from ..core.jobs.run import Run
     from ..core.running.progress import Progress
+    from ..core.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +51,12 @@ def run_and_report(
     facts: Callable[[Run], Mapping[str, Any]],
     show: Callable[[Run, Printer], None],
     work: Callable[[Job, Progress], Run] | None = None,
+    extra: Mapping[str, Callable[[Run], Table]] | None = None,
 ) -> None:
-    """Checks the `-o` targets, runs the job (by `work`, if given), writes them and prints the result."""
+    """Checks the `-o` targets, runs the job (by `work`, if given), writes them and prints the result.
+
+    `extra` makes the tables of a command's own that `-o` can write, the main one first.
+    """
     from ..core.jobs.execute import run_job
 
     output = chosen(OutputOptions, values)
@@ -60,11 +65,12 @@ def run_and_report(
     if output.outputs:
         from ..core.exporting.targets import checked_targets
 
-        targets = checked_targets(output.outputs, job, force=output.force)
+        targets = checked_targets(output.outputs, job, force=output.force, extra=[*(extra or ())])
     with using_threads(output.threads):
         with printer.progress() as progress:
             run = work(job, progress) if work else run_job(job, progress=progress)
-            written = [path for target in targets for path in target.write(run, progress=progress)]
+            tables = {name: make(run) for name, make in (extra or {}).items() if targets}
+            written = [path for each in targets for path in each.write(run, progress=progress, extra=tables)]
         printer.note(*run.data.notes)
         if output.json:
             printer.json({**facts(run), **run.data.facts()})

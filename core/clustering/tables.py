@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..comparing.runs import against_labels, clusters_of
+from ..comparing.runs import against_labels, clustering_of, clusters_of
+from ..interpreting.distinguishing import contrasts
 from ..matrix import Floats, Texts
 from ..table import Table, named_columns
 from ..text import brief, counted
 from ..viewing.order import final_order
-from .result import Clustering
 
 if TYPE_CHECKING:
     from ..comparing.comparison import Comparison
@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 def clustering_tables(run: Run) -> Mapping[str, Table]:
     """The tables that apply to `run`, the members first. Each is computed when it is looked up."""
-    makers = {"members": _members, "sizes": _sizes, "centroids": _centroids}
+    makers = {
+        "members": _members,
+        "sizes": _sizes,
+        "centroids": _centroids,
+        "columns": _distinguishing_columns,
+    }
     if run.tree is None:
         makers |= {"history": _centroid_history, "iterations": _iterations}
     if any(run.data.matrix.rows.labels or ()):
@@ -31,7 +36,7 @@ def clustering_tables(run: Run) -> Mapping[str, Table]:
 
 
 def clustering_facts(run: Run) -> dict[str, Any]:
-    clustering = _clustering(run)
+    clustering = clustering_of(run)
     facts: dict[str, Any] = {
         "names": clustering.names,
         "clusters": run.data.spread(clusters_of(run).groups + 1, None).tolist(),
@@ -63,7 +68,7 @@ def clustering_facts(run: Run) -> dict[str, Any]:
 
 
 def clustering_summary(run: Run) -> Texts:
-    clustering = _clustering(run)
+    clustering = clustering_of(run)
     sizes = [f"{size:,}" for size in clustering.sizes.tolist()]
     spelt = (
         ", ".join(sizes) if len(sizes) <= 12 else f"{clustering.sizes.min():,} to {clustering.sizes.max():,}"
@@ -81,9 +86,9 @@ def clustering_summary(run: Run) -> Texts:
         unlabelled = (
             f" ({counted(comparison.left_out, 'unlabelled row')} left out)" if comparison.left_out else ""
         )
+        errors = f"{counted(comparison.errors, 'error')} in {counted(comparison.compared, 'row')}"
         lines.append(
-            f"Against the labels: {counted(comparison.errors, 'error')} in {comparison.compared:,}{unlabelled}; "
-            f"adjusted Rand index {comparison.adjusted_rand:.3f}."
+            f"Against the labels: {errors}{unlabelled}; adjusted Rand index {comparison.adjusted_rand:.3f}."
         )
     return tuple(lines)
 
@@ -108,7 +113,7 @@ class _TablesOnDemand(Mapping[str, Table]):
 
 def _members(run: Run) -> Table:
     """Every row in file order, those set aside included."""
-    clustering, data = _clustering(run), run.data
+    clustering, data = clustering_of(run), run.data
     clusters, fit = clusters_of(run).groups, clustering.fit(clustering.iterations)
     places = np.empty(len(clusters), dtype=np.int64)
     places[final_order(clustering) if run.tree is None else run.tree.order] = np.arange(1, len(clusters) + 1)
@@ -134,7 +139,7 @@ def _members(run: Run) -> Table:
 
 
 def _sizes(run: Run) -> Table:
-    clustering = _clustering(run)
+    clustering = clustering_of(run)
     clusters, score = clusters_of(run).groups, clustering.fit(clustering.iterations).score
     costs = 2 * (1 - score) if clustering.distance.spherical else score**2
     sizes = clustering.sizes
@@ -150,13 +155,17 @@ def _sizes(run: Run) -> Table:
 
 def _centroids(run: Run) -> Table:
     """A name and then only values, so that `--init FILE` reads it back."""
-    clustering = _clustering(run)
+    clustering = clustering_of(run)
     names = [f"cluster {title}" for title in clusters_of(run).titles]
     return Table("Centroids", named_columns([("centroid", names), *_by_column(run, clustering.centroids)]))
 
 
+def _distinguishing_columns(run: Run) -> Table:
+    return contrasts(clustering_of(run)).table()
+
+
 def _centroid_history(run: Run) -> Table:
-    clustering = _clustering(run)
+    clustering = clustering_of(run)
     centroids = np.concatenate([clustering.centroids_at(each) for each in range(clustering.iterations + 1)])
     iterations, clusters = np.divmod(np.arange(len(centroids)), clustering.k)
     columns = [("iteration", iterations), ("cluster", clusters + 1), *_by_column(run, centroids)]
@@ -164,7 +173,7 @@ def _centroid_history(run: Run) -> Table:
 
 
 def _iterations(run: Run) -> Table:
-    history = _clustering(run).history
+    history = clustering_of(run).history
     columns = {
         "iteration": range(history.last + 1),
         "sse": history.sse,
@@ -186,7 +195,7 @@ def _cross_table(run: Run) -> Table:
 
 
 def _misplaced(run: Run) -> Table:
-    clustering, comparison = _clustering(run), _labelled(run)
+    clustering, comparison = clustering_of(run), _labelled(run)
     rows, classes = comparison.misplaced, (*comparison.second.titles, None)
     clusters = comparison.first.groups[rows]
     columns = {
@@ -201,17 +210,12 @@ def _misplaced(run: Run) -> Table:
 
 def _names(run: Run) -> list[tuple[str, Sequence[Any]]]:
     """The column of the clusters' names, if the user gave any."""
-    names = [run.cluster_names.get(cluster) for cluster in range(_clustering(run).k)]
+    names = [run.cluster_names.get(cluster) for cluster in range(clustering_of(run).k)]
     return [("cluster_name", names)] if any(names) else []
 
 
 def _by_column(run: Run, centroids: Floats) -> Iterator[tuple[str, Floats]]:
     return zip(run.data.matrix.column_names, centroids.T, strict=True)
-
-
-def _clustering(run: Run) -> Clustering:
-    assert run.clustering is not None
-    return run.clustering
 
 
 def _labelled(run: Run) -> Comparison:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..clustering.result import Clustering
 from ..errors import InputError
 from ..matrix import Texts
 from .comparison import Comparison
@@ -15,6 +16,7 @@ from .partition import Partition
 
 if TYPE_CHECKING:
     from ..jobs.run import Run
+    from ..trees.result import Tree
 
 
 def against_labels(run: Run, iteration: int | None = None) -> Comparison | None:
@@ -40,11 +42,18 @@ def between_runs(first: Run, second: Run) -> Comparison:
 
 def clusters_of(run: Run, iteration: int | None = None) -> Partition:
     """At `iteration`, or at the end."""
-    if run.clustering is None:
-        raise InputError("This run has no clusters; make one with `kmeans`, or with `tree` and -k.")
-    history = run.clustering.history
+    history = clustering_of(run).history
     clusters = history.assignment(history.last if iteration is None else iteration)
     return Partition(clusters, tuple(map(run.cluster_title, range(history.k))))
+
+
+def clustering_of(result: Run | Tree | Clustering) -> Clustering:
+    clustering = result if isinstance(result, Clustering) else result.clustering
+    if clustering is None:
+        raise InputError(
+            "This run has no clusters; make one with `kmeans`, or cut a `tree` with -k or --height."
+        )
+    return clustering
 
 
 def _occurrences(names: Texts) -> Iterator[tuple[str, int]]:

@@ -50,6 +50,15 @@ class Tree:
     def root(self) -> int:
         return len(self.spans) - 1
 
+    def height_of(self, node: int) -> float:
+        return float(self.heights[node - len(self.order)]) if node >= len(self.order) else 0.0
+
+    def cluster_of(self, node: int) -> int | None:
+        """The cluster that holds every leaf under `node`; None above the cut, or without one."""
+        if self.k is None or self.clusters is None or node > self.root - self.k + 1:
+            return None
+        return int(self.clusters[self.order[self.spans[node, 0]]])
+
     def cut(self, k: int | None = None, height: float | None = None) -> "Tree":
         """The same tree cut into `k` clusters or at `height` (merges at it included); uncut with neither."""
         check_cut(len(self.order), k, height)

@@ -20,8 +20,9 @@ class View:
     limits: ColourLimits | None = None
     """None is those of the data."""
     columns_by_tree: bool = False
-    scatter_axes: tuple[int, int] | None = None
-    """Two columns; None is the first two principal components."""
+    scatter_on_components: bool = True
+    scatter_axes: tuple[int, int] = (0, 1)
+    """Across and up: two principal components or two columns, from 0."""
     scatter_by_label: bool = False
 
     def limits_for(self, values: Floats) -> ColourLimits:

@@ -1,0 +1,108 @@
+"""What a terminal shows of a run's clusters."""
+
+import textwrap
+
+from rich.segment import Segment
+
+from ..core.comparing.runs import clustering_of
+from ..core.interpreting.distinguishing import CAVEAT, contrasts
+from ..core.interpreting.result import SIGNIFICANT, Enrichment
+from ..core.jobs.run import Run
+from ..core.text import counted, printable
+from ..core.viewing.colours import cluster_colour
+from ..core.viewing.order import final_order
+from ..tui.drawing.binning import column_means
+from ..tui.drawing.layers import Curve, Mark, Plot
+from ..tui.drawing.lines import TextLine, clipped, padded
+from ..tui.drawing.look import Look, ink
+from ..tui.drawing.plots import Picture, draw_plot
+
+_MOST_WIDTH, _PLOT_HEIGHT = 110, 16
+_MOST_CURVES, _MOST_POINTS = 12, 100
+_MOST_LISTS, _LINES_OF_NAMES = 40, 30
+_SETS_PER_CLUSTER, _COLUMNS_PER_CLUSTER = 8, 4
+_UNBROKEN_SPACE = "\u00a0"
+
+
+def centroid_plot(run: Run, width: int) -> Picture:
+    clustering, names = clustering_of(run), run.data.matrix.column_names
+    x, profiles = column_means(clustering.centroids[:_MOST_CURVES], _MOST_POINTS)
+    # A curve's number stands where it is farthest above the others.
+    peaks = (profiles - profiles.mean(axis=0)).argmax(axis=1)
+    plot = Plot(
+        [Curve(x, profile, cluster_colour(cluster)) for cluster, profile in enumerate(profiles)],
+        marks=[
+            Mark(x[peak], profiles[cluster, peak], f" {cluster + 1} ", cluster_colour(cluster), boxed=True)
+            for cluster, peak in enumerate(peaks)
+        ],
+        x_names=(x.tolist(), [names[int(place)] for place in x]),
+        x_range=(-0.5, len(names) - 0.5),
+        title="Centroids" + f" 1–{len(profiles)} of {clustering.k:,}" * (len(profiles) < clustering.k),
+        x_title=f"{len(names):,} columns, averaged in {len(x)} runs" * (len(x) < len(names)),
+    )
+    return Picture([[], *draw_plot(plot, min(width, _MOST_WIDTH), _PLOT_HEIGHT).lines])
+
+
+def member_lists(run: Run, width: int) -> Picture:
+    """Each cluster's size, and as many of its names as its share of the lines holds."""
+    clustering, names, look = clustering_of(run), run.data.matrix.row_names, Look()
+    order, width = final_order(clustering), max(30, min(width, _MOST_WIDTH)) - 4
+    room = min(6, max(1, _LINES_OF_NAMES // clustering.k))
+    lines: list[TextLine] = [[], [Segment("Members", ink(bold=True)), Segment(", the most typical first")]]
+    start, all_shown = 0, clustering.k <= _MOST_LISTS
+    for cluster, size in enumerate(clustering.sizes[:_MOST_LISTS].tolist()):
+        rows = order[start : start + min(size, room * width)].tolist()
+        start += size
+        text = "  ".join(printable(names[row]).replace(" ", _UNBROKEN_SPACE) for row in rows)
+        wrapped = textwrap.wrap(text, width, max_lines=room, placeholder=" …", break_on_hyphens=False)
+        all_shown &= not any(line.endswith("…") for line in wrapped)
+        lines.append(_heading(run, cluster, counted(size, "row")))
+        lines += [[Segment("    " + line.replace(_UNBROKEN_SPACE, " "))] for line in wrapped]
+    if not all_shown:
+        lines.append([Segment("Pipe this, or use -o, for every row with its score.", ink(look.muted))])
+    return Picture([*lines, []])
+
+
+def findings(run: Run, enrichment: Enrichment, width: int) -> Picture:
+    """Per cluster, its leading gene sets and the columns that set it apart."""
+    clustering, muted = clustering_of(run), ink(Look().muted)
+    apart, name_width = contrasts(clustering), max(12, min(44, width - 36))
+    columns = f"{'overlap':>12}{'fold':>7}{'q':>9}  "
+    lines: list[TextLine] = [
+        [],
+        [Segment(f"    {'set':{name_width}}{columns}{'genes' * (width > 90)}", muted)],
+    ]
+    for cluster in range(min(clustering.k, _MOST_LISTS)):
+        hits = enrichment.findings(cluster)
+        verdict = f"{counted(len(hits), 'set') if len(hits) else 'no set'} with q ≤ {SIGNIFICANT}"
+        size = counted(enrichment.cluster_sizes[cluster], "gene")
+        lines.append([*_heading(run, cluster, size), Segment(f", {verdict}", muted)])
+        for hit in enrichment.table(hits[:_SETS_PER_CLUSTER]).records():
+            overlap = f"{hit['overlap']:,} of {hit['set_size']:,}"
+            text = f"    {padded(hit['set'], name_width)}{overlap:>12}{hit['fold']:>7.1f}{hit['q']:>9.2g}  "
+            lines.append(
+                [
+                    Segment(text),
+                    Segment(clipped(hit["genes"], (width - name_width - 34) * (width > 90)), muted),
+                ]
+            )
+        effects = [
+            f"{apart.columns.names[column]} ({apart.effects[cluster, column]:+.1f})"
+            for column in apart.leading(cluster, _COLUMNS_PER_CLUSTER)
+        ]
+        if effects:
+            lines.append(
+                [Segment("    Columns apart: ", muted), Segment(clipped(", ".join(effects), width - 19))]
+            )
+        lines.append([])
+    lines += [
+        [Segment("Pipe this, or use -o, for every set with its genes.", muted)],
+        [Segment("Columns are ranked by Cohen's d against all other rows.", muted)],
+        [Segment(CAVEAT, muted)],
+    ]
+    return Picture([*lines, []])
+
+
+def _heading(run: Run, cluster: int, size: str) -> TextLine:
+    badge = Segment(f" {printable(run.cluster_title(cluster))} ", Look().badge(cluster_colour(cluster)))
+    return [badge, Segment(f" {size}", ink(bold=True))]

@@ -1,0 +1,50 @@
+"""`clustty kmeans`: the clusters, and how the search went."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...core.clustering.options import STARTS, KMeansOptions
+from ...core.clustering.tables import clustering_facts, clustering_summary
+from ...core.errors import InputError
+from ...core.preparing.options import PrepareOptions
+from ...core.reading.options import ReadOptions
+from ..cluster_report import print_clusters
+from ..options import job_from, options_of
+from ..output import OutputOptions, run_and_report
+
+if TYPE_CHECKING:
+    from ...core.jobs.run import Run
+    from ..printer import Printer
+
+
+@click.command()
+@click.argument("source")
+@options_of(KMeansOptions, PrepareOptions, ReadOptions, OutputOptions)
+def command(source: str, **values: Any) -> None:
+    """Cluster the rows of SOURCE by k-means. In a pipe, the result is the table of members.
+
+    \b
+    Examples:
+      clustty kmeans iris -k 3
+      clustty kmeans counts.tsv -k 6 --prep counts -o run.clustty -o heat.png
+      clustty kmeans tumours.csv --transpose -k 4 --labels types.tsv --json
+    """
+    job = job_from(source, KMeansOptions, values)
+    # Said before a large file is read, not after.
+    if values["k"] is None and values["init"] in STARTS:
+        raise InputError(
+            "Say how many clusters with -k, as in -k 3; `clustty choose-k` compares a range of k."
+        )
+    run_and_report(job, values, clustering_facts, _show)
+
+
+def _show(run: Run, printer: Printer) -> None:
+    if printer.on_terminal:
+        from ..cluster_pictures import centroid_plot
+
+        printer.picture(lambda width: centroid_plot(run, width))
+    print_clusters(run, printer)
+    printer.summary(*clustering_summary(run))

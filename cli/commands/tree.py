@@ -1,0 +1,64 @@
+"""`clustty tree`: a dendrogram, and the clusters of its cut."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...core.clustering.tables import clustering_facts, clustering_summary
+from ...core.options import Options, option
+from ...core.preparing.options import PrepareOptions
+from ...core.reading.options import ReadOptions
+from ...core.trees.folding import fold
+from ...core.trees.options import TreeOptions
+from ..cluster_report import print_clusters
+from ..options import chosen, job_from, options_of
+from ..output import OutputOptions, run_and_report
+
+if TYPE_CHECKING:
+    from ...core.jobs.run import Run
+    from ..printer import Printer
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawingOptions(Options):
+    lines: int = option(40, "The most lines for the dendrogram; subtrees fold to fit.", least=2, most=10_000)
+
+
+@click.command()
+@click.argument("source")
+@options_of(TreeOptions, DrawingOptions, PrepareOptions, ReadOptions, OutputOptions)
+def command(source: str, **values: Any) -> None:
+    """Cluster the rows of SOURCE hierarchically. A pipe gets the merges or, with a cut, the members.
+
+    \b
+    Examples:
+      clustty tree tumours --linkage ward -k 4
+      clustty tree yeast --distance correlation --height 0.8 -o yeast.cdt
+    """
+    lines = chosen(DrawingOptions, values).lines
+    job = job_from(source, TreeOptions, values)
+    run_and_report(job, values, _facts, lambda run, printer: _show(run, printer, lines))
+
+
+def _facts(run: Run) -> dict[str, Any]:
+    assert run.tree is not None
+    return run.tree.facts() | (clustering_facts(run) if run.clustering else {})
+
+
+def _show(run: Run, printer: Printer, lines: int) -> None:
+    tree = run.tree
+    assert tree is not None
+    if printer.on_terminal:
+        from ...tui.drawing.dendrogram import draw_dendrogram
+
+        printer.picture(lambda width: draw_dendrogram(fold(tree, lines), width))
+    if run.clustering:
+        print_clusters(run, printer)
+        printer.summary(*tree.summary(), *clustering_summary(run))
+        return
+    if not printer.on_terminal:
+        printer.table(tree.tables()["merges"], main=True)
+    printer.summary(*tree.summary(), "Cut it into clusters with -k or --height.")

@@ -1,0 +1,122 @@
+"""Gene sets: the bundled yeast GO slim, a GMT file, or SGD's go_slim_mapping.tab."""
+
+from __future__ import annotations
+
+import gzip
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from ...data import YEAST_GENES, YEAST_GO_SLIM
+from ..errors import InputError
+from ..matrix import Indices, Texts
+
+YEAST_SETS = "the bundled yeast GO slim"
+
+_TERM_ID = re.compile(r"[A-Z]+:\S+")
+_SGD_ID = re.compile(r"[Ss]\d{9}")
+# A gene is given the root of an ontology when nothing is known of it.
+_ROOT_TERMS = {"GO:0003674", "GO:0005575", "GO:0008150"}
+
+
+class GeneSet(NamedTuple):
+    name: str
+    id: str
+    genes: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class GeneSets:
+    source: str
+    names: Texts
+    ids: Texts
+    """An identifier or a description per set; it may be empty."""
+    gene_numbers: Mapping[str, int]
+    """By every name that a gene has, as `gene_key` spells it."""
+    sets: Indices
+    genes: Indices
+    """Set `sets[i]` holds gene `genes[i]`. The pairs are distinct and sorted."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self.names):,} gene sets from {self.source}>"
+
+    @classmethod
+    def of(cls, source: str, sets: Sequence[GeneSet], synonyms: Iterable[tuple[str, str]] = ()) -> GeneSets:
+        """`synonyms` are (other name, gene). A gene's own name wins over another's synonym."""
+        sizes = [len(each.genes) for each in sets]
+        # Sets share most of their genes, so each spelling is tidied once, not once per set.
+        spellings: dict[str, int] = defaultdict(count().__next__)
+        spelt = np.fromiter(map(spellings.__getitem__, chain(*(each.genes for each in sets))), np.int64)
+        numbers = {"": -1}
+        genes = np.array([numbers.setdefault(gene_key(each), len(numbers)) for each in spellings], dtype=int)
+        size = len(numbers)
+        pairs = np.sort((np.repeat(np.arange(len(sets)) * size, sizes) + genes[spelt])[genes[spelt] >= 0])
+        if not len(pairs):
+            raise InputError(
+                f"{source} holds no gene sets; give a GMT file (on each line a name, a description and the "
+                "genes, separated by tabs) or SGD's go_slim_mapping.tab."
+            )
+        for other, gene in synonyms:
+            numbers.setdefault(gene_key(other), numbers.setdefault(gene_key(gene), len(numbers)))
+        del numbers[""]
+        names, ids = tuple(each.name for each in sets), tuple(each.id for each in sets)
+        return cls(source, names, ids, numbers, *np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], size))
+
+
+def gene_key(name: str) -> str:
+    """Enrichr's files put a weight after a comma."""
+    return name.strip().upper().removesuffix(",1.0")
+
+
+@cache
+def yeast_go_slim() -> GeneSets:
+    sets, genes = (
+        [line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+        for path in (YEAST_GO_SLIM, YEAST_GENES)
+    )
+    return GeneSets.of(YEAST_SETS, _gmt_sets(sets), ((symbol, orf) for orf, symbol, _ in genes[1:]))
+
+
+def read_gene_sets(path: str | os.PathLike[str]) -> GeneSets:
+    """The form of the file is told from its content."""
+    from ..reading.tables.records import records
+    from ..reading.text_files import read_text
+
+    text = read_text(path)
+    # The lines of a GMT differ in length, which would mislead the reader's choice of separator.
+    separator = "\t" if "\t" in text else max(",;", key=text.count)
+    rows = [record.cells for record in records(text.split("\n"), separator) if not record.is_commented]
+    source = os.path.basename(path)  # noqa: PTH119
+    mapped = [cells for cells in rows if len(cells) > 5 and _SGD_ID.fullmatch(cells[2].strip())]
+    mapped = [cells for cells in mapped if cells[3].strip().upper() in ("C", "F", "P")]
+    if 2 * len(mapped) <= len(rows):
+        return GeneSets.of(source, _gmt_sets(rows))
+    synonyms = dict.fromkeys((other, cells[0]) for cells in mapped for other in cells[1:3])
+    return GeneSets.of(source, _mapped_sets(mapped), synonyms)
+
+
+def _gmt_sets(rows: list[list[str]]) -> list[GeneSet]:
+    sets = []
+    for cells in rows:
+        if len(cells) > 2:
+            name, about = cells[0].strip(), cells[1].strip()
+            about = "" if about.lower() in ("na", "n/a", "null") else about
+            # g:Profiler, for one, puts the identifier first and the readable name second.
+            swapped = about and _TERM_ID.fullmatch(name) and not about.startswith("http")
+            sets.append(GeneSet(about, name, cells[2:]) if swapped else GeneSet(name, about, cells[2:]))
+    return sets
+
+
+def _mapped_sets(rows: list[list[str]]) -> list[GeneSet]:
+    """A row is an ORF, its gene, its SGD id, an ontology, a term and the term's id, which 'other' lacks."""
+    genes = defaultdict(list)
+    for orf, _, _, _, term, term_id, *_ in rows:
+        genes[term.strip(), term_id.strip().upper()].append(orf)
+    return [GeneSet(*term, orfs) for term, orfs in genes.items() if term[1] and term[1] not in _ROOT_TERMS]

@@ -1,0 +1,183 @@
+"""A dendrogram on its side, in box-drawing characters: the root at the left, a tip on every line."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from rich.segment import Segment
+
+from ...core.text import brief
+from ...core.trees.folding import Folding
+from ...core.viewing.colours import cluster_colour
+from .lines import TextLine, clipped, fitted, line_width, merged_runs
+from .look import Look, ink
+from .plots import Picture, round_ticks
+
+_LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8
+_JOINTS = np.array(list(" ───│╯╰┴│╮╭┬│┤├┼"))
+"""By the sum of the sides that a cell reaches."""
+_FOLDED, _FOLD_START, _CUT, _CUT_BRANCH = "━", "╼", "┊", "●"
+_NAMES_PER_TIP = 40
+_MOST_LABEL_WIDTH = 64
+
+
+@dataclass(frozen=True)
+class HeightScale:
+    """Heights fall from `top`, in column 1, to `bottom`, in the last column but one."""
+
+    top: float
+    bottom: float
+    width: int
+
+    @classmethod
+    def of(cls, folding: Folding, width: int) -> "HeightScale":
+        tree = folding.tree
+        top = tree.height_of(folding.root)
+        merges = [node for node in (*folding.tips, *folding.unfolded) if node >= len(tree.order)]
+        lowest = min(map(tree.height_of, merges), default=0.0)
+        # In many columns, even the nearest rows are far apart; starting from 0 would squeeze the tree.
+        bottom = max(0.0, lowest - 0.05 * (top - lowest)) if top / 4 < lowest < top * (1 - 1e-9) else 0.0
+        return cls(top or 1.0, bottom, max(width, 5))
+
+    def column(self, height: float) -> int:
+        share = (self.top - height) / (self.top - self.bottom)
+        return 1 + round(min(max(share, 0), 1) * (self.width - 3))
+
+    def height_at(self, column: int) -> float:
+        """For cutting with the mouse."""
+        return max(0.0, self.top - (column - 1) / (self.width - 3) * (self.top - self.bottom))
+
+
+def draw_dendrogram(folding: Folding, width: int, look: Look | None = None) -> Picture:
+    """Branches, labels and axis together."""
+    look = look or Look()
+    labels = tip_labels(folding, min(_MOST_LABEL_WIDTH, width // 2), look)
+    scale = HeightScale.of(folding, min(100, width - 1 - max(map(line_width, labels))))
+    tips = zip(branches(folding, scale, look), labels, strict=True)
+    return Picture(
+        [[*branch, Segment(" "), *label] for branch, label in tips] + height_axis(folding, scale, look)
+    )
+
+
+def branches(folding: Folding, scale: HeightScale, look: Look) -> list[TextLine]:
+    """A line per tip, `scale.width` wide. A folded tip is a heavy bar that starts at its own height."""
+    tree, cut = folding.tree, _cut_column(folding, scale)
+    nodes = [*folding.tips.tolist(), *folding.unfolded.tolist()]
+    clusters = {node: tree.cluster_of(node) for node in nodes}
+    colours = list(dict.fromkeys(cluster_colour(each) for each in clusters.values() if each is not None))
+    styles = [ink(look.muted if tree.k else None), ink(look.accent), *(ink(look.legible(c)) for c in colours)]
+    sides = np.zeros((len(folding), scale.width), dtype=int)
+    inks = np.zeros_like(sides)
+
+    def ink_of(node: int) -> int:
+        return 0 if (cluster := clusters[node]) is None else 2 + colours.index(cluster_colour(cluster))
+
+    def column(node: int) -> int:
+        x = scale.column(tree.height_of(node)) if node >= len(tree.order) else scale.width
+        # The cut has its column to itself, so that it crosses exactly one branch for each cluster.
+        return x if cut is None else min(x, cut - 1) if clusters[node] is None else max(x, cut + 1)
+
+    def stem(node: int, start: int) -> None:
+        y, stop = lines[node], column(node)
+        sides[y, start:stop] |= _RIGHT
+        sides[y, start + 1 : stop + 1] |= _LEFT
+        inks[y, max(start + 1, cut or 0) : stop + 1] = ink_of(node)
+
+    lines = _lines_of_nodes(folding)
+    for node in folding.unfolded.tolist():
+        first, second = tree.merges[node - len(tree.order)].tolist()
+        x, top, bottom = column(node), lines[first], lines[second]
+        stem(first, x)
+        stem(second, x)
+        sides[top:bottom, x] |= _DOWN
+        sides[top + 1 : bottom + 1, x] |= _UP
+        inks[top : bottom + 1, x] = ink_of(node)
+    stem(folding.root, 0)
+
+    glyphs = _JOINTS[sides]
+    for y, tip in enumerate(folding.tips.tolist()):
+        if (x := column(tip)) < scale.width:
+            glyphs[y, x + 1 :], inks[y, x + 1 :] = _FOLDED, ink_of(tip)
+            if sides[y, x] == _LEFT:
+                glyphs[y, x] = _FOLD_START
+    if cut is not None:
+        free = glyphs[:, cut] == " "
+        glyphs[free, cut], inks[free, cut] = _CUT, 1
+        glyphs[sides[:, cut] == _LEFT | _RIGHT, cut] = _CUT_BRANCH
+    return [merged_runs("".join(row), numbers, styles) for row, numbers in zip(glyphs, inks, strict=True)]
+
+
+def tip_labels(folding: Folding, width: int, look: Look) -> list[TextLine]:
+    """Per line, in at most `width` cells: its cluster, its size if folded, its classes and its names."""
+    tree, axis = folding.tree, folding.tree.data.matrix.rows
+    sizes = np.diff(folding.spans)[:, 0].tolist()
+    clusters = [tree.cluster_of(tip) for tip in folding.tips.tolist()]
+    labels = []
+    for y, (size, cluster) in enumerate(zip(sizes, clusters, strict=True)):
+        rows = folding.rows(y).tolist()
+        line: TextLine = []
+        if tree.k:
+            is_first = cluster is not None and (y == 0 or clusters[y - 1] != cluster)
+            number = f"{cluster + 1 if cluster is not None and is_first else '':^{len(str(tree.k)) + 2}}"
+            line += [
+                Segment(number, None if cluster is None else look.badge(cluster_colour(cluster))),
+                Segment(" "),
+            ]
+        if max(sizes) > 1:
+            line.append(
+                Segment(f"{f'{size:,}' if size > 1 else '':>{len(f'{max(sizes):,}')}} ", ink(bold=True))
+            )
+        names = ", ".join(axis.names[row] for row in rows[:_NAMES_PER_TIP])
+        if size == 1:
+            text, aside = names, (axis.labels or axis.descriptions or {rows[0]: ""})[rows[0]]
+        elif axis.labels:
+            text, aside = "", _classes([axis.labels[row] for row in rows])
+        else:
+            text, aside = "", names
+        for part, style in ((text and text + " ", None), (aside, ink(look.muted))):
+            line.append(Segment(clipped(part, width - line_width(line)), style))
+        labels.append(fitted(line, min(width, line_width(line))))
+    return labels
+
+
+def height_axis(folding: Folding, scale: HeightScale, look: Look) -> list[TextLine]:
+    """A rule with ticks, and under it their heights and that of the cut."""
+    ticks, names = round_ticks(scale.bottom, scale.top, most=max(2, scale.width // 10))
+    marks = [(scale.column(tick), name, "┬", 0) for tick, name in zip(ticks, names, strict=True)]
+    if (cut := _cut_column(folding, scale)) is not None:
+        marks.insert(0, (cut, f"cut {brief(folding.tree.cut_height or 0)}", "┴", 1))
+    rule, words = np.full(scale.width, "─"), np.full(scale.width, " ")
+    rule_inks, word_inks = np.full(scale.width, 2), np.zeros(scale.width, dtype=int)
+    for x, name, glyph, number in marks:
+        start = min(max(x - len(name) // 2, 0), scale.width - len(name))
+        if start >= 0 and (words[max(start - 1, 0) : start + len(name) + 1] == " ").all():
+            words[start : start + len(name)], word_inks[start : start + len(name)] = list(name), number
+            rule[x], rule_inks[x] = glyph, number or 2
+    styles = [ink(look.muted), ink(look.accent), ink(look.rule)]
+    return [merged_runs("".join(rule), rule_inks, styles), merged_runs("".join(words), word_inks, styles)]
+
+
+def _cut_column(folding: Folding, scale: HeightScale) -> int | None:
+    """None without a cut, or within an opened subtree that lies wholly below it."""
+    tree = folding.tree
+    if tree.cut_height is None:
+        return None
+    if tree.cluster_of(folding.root) is not None:
+        return 0 if folding.root == tree.root else None
+    return min(scale.column(tree.cut_height), scale.width - 2)
+
+
+def _lines_of_nodes(folding: Folding) -> dict[int, int]:
+    """A merge stands midway between its two nodes."""
+    tree = folding.tree
+    lines = {tip: y for y, tip in enumerate(folding.tips.tolist())}
+    for node in folding.unfolded.tolist():
+        first, second = tree.merges[node - len(tree.order)].tolist()
+        lines[node] = (lines[first] + lines[second]) // 2
+    return lines
+
+
+def _classes(labels: list[str]) -> str:
+    """'BRCA', or '12 BRCA, 3 LUAD'."""
+    counts = Counter(label or "unlabelled" for label in labels).most_common(_NAMES_PER_TIP)
+    return counts[0][0] if len(counts) == 1 else ", ".join(f"{count:,} {label}" for label, count in counts)
