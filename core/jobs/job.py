@@ -24,7 +24,9 @@ class LegacyOptions(Options):
     variant: str | None = option(None, "A known variant of the workflow.", metavar="NAME")
 
 
-Method: TypeAlias = KMeansOptions | ChooseKOptions | TreeOptions | ClassifyOptions | LegacyOptions | PrepareOnly
+Method: TypeAlias = (
+    KMeansOptions | ChooseKOptions | TreeOptions | ClassifyOptions | LegacyOptions | PrepareOnly
+)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def first_stage(matrix: Matrix) -> Stage:
         return stage
     if (finite := huge & np.isfinite(matrix.values)).any():
         raise InputError(
-            f"{brief(matrix.values[finite][0])} at {_first_cell(matrix, finite)} is too large to compute with; "
+            f"{brief(matrix.values[finite][0])} at {_first_cell(matrix, finite)} is too large to work with; "
             "if it marks a missing value, name it with --na."
         )
     remark = f"{np.count_nonzero(huge):,} now missing, the first at {_first_cell(matrix, huge)}"

@@ -28,7 +28,7 @@ def prepare(
     distance: str = "euclidean",
     progress: Progress = silent,
 ) -> Prepared:
-    """Applies the steps of `prep`, deals with gaps, and sets aside the rows that `distance` cannot compare."""
+    """Applies the steps of `prep`, deals with gaps, and sets aside rows that `distance` cannot compare."""
     if isinstance(data, Prepared):
         return data
     options = PrepareOptions(prep=prep, missing=missing, seed=seed)

@@ -67,7 +67,7 @@ def sample(stage: Stage, step: Step, progress: Progress) -> Choice:
 
 
 def keep(stage: Stage, step: Step, progress: Progress) -> Choice:
-    from ...reading.source import read_names
+    from ...reading.text_files import read_names
 
     wanted = dict.fromkeys(read_names(step.argument))
     names = stage.axis(step.on_rows).names
