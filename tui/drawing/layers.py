@@ -16,6 +16,7 @@ class Curve:
     x: ArrayLike
     y: ArrayLike
     colour: str | None = None
+    thick: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,7 @@ class Plot:
     """None covers all that is drawn."""
     title: str = ""
     """A line above the plot, which also serves to name the y axis."""
+    title_colour: str | None = None
     x_title: str = ""
 
 

@@ -1,6 +1,6 @@
 """Lines of styled text, measured in terminal cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ from rich.style import Style
 
 from ...core.matrix import Indices
 from ...core.text import printable
+from .look import Look, ink
 
 TextLine: TypeAlias = list[Segment]
 
@@ -37,6 +38,13 @@ def fitted(line: TextLine, width: int) -> TextLine:
     return Segment.adjust_line_length(line, max(width, 0))
 
 
+def shortened(line: TextLine, width: int) -> TextLine:
+    if line_width(line) <= width:
+        return line
+    kept = fitted(line, width - 1)
+    return [*kept, Segment("…", kept[-1].style if kept else None)]
+
+
 def as_many_as_fit(parts: Iterable[TextLine], width: int, gap: str = "  ") -> TextLine:
     """The leading parts that fit whole, side by side."""
     line: TextLine = []
@@ -46,6 +54,19 @@ def as_many_as_fit(parts: Iterable[TextLine], width: int, gap: str = "  ") -> Te
             break
         line = longer
     return line
+
+
+def wrapped(parts: Iterable[TextLine], width: int, most_lines: int) -> list[TextLine]:
+    """Parts side by side, going on to a new line when one is full."""
+    lines: list[TextLine] = [[]]
+    for part in parts:
+        if lines[-1] and line_width([*lines[-1], *part]) + 1 > width:
+            if len(lines) >= most_lines:
+                lines[-1] = shortened([*lines[-1], Segment(" …")], width)
+                break
+            lines.append([])
+        lines[-1] += [Segment(" "), *part] if lines[-1] else part
+    return lines
 
 
 def apart(left: TextLine, right: TextLine, width: int) -> TextLine:
@@ -61,7 +82,7 @@ def side_by_side(pictures: Sequence[Sequence[TextLine]], width: int, height: int
     ]
 
 
-def merged_runs(glyphs: str, inks: Indices, styles: Sequence[Style | None]) -> TextLine:
+def merged_runs(glyphs: str, inks: Indices, styles: Sequence[Style] | Mapping[int, Style]) -> TextLine:
     """One segment per run of cells with the same ink, since every segment costs bytes on the link."""
     starts = [0, *(np.flatnonzero(inks[1:] != inks[:-1]) + 1).tolist()]
     runs = zip(starts, [*starts[1:], len(inks)], inks[starts].tolist(), strict=True)
@@ -86,3 +107,17 @@ def axis_labels(cells: Sequence[float], names: Sequence[str], width: int) -> tup
             used = start + cell_len(name)
             shown.append(place)
     return line, shown
+
+
+def progress_line(share: float, width: int, look: Look) -> TextLine:
+    done = round(min(max(share, 0), 1) * width)
+    return [
+        Segment("━" * done, ink(look.accent)),
+        Segment("·" * (width - done), ink(look.rule)),
+        Segment(f" {share:4.0%}", ink(look.muted)),
+    ]
+
+
+def centred(lines: list[TextLine], width: int, height: int) -> list[TextLine]:
+    above: list[TextLine] = [[]] * max(0, (height - len(lines)) // 2)
+    return above + [[Segment(" " * ((width - line_width(line)) // 2)), *line] for line in lines]

@@ -36,6 +36,11 @@ class Look:
         return "#9e9e9e" if self.light else "#6c6c6c"
 
     @property
+    def ghost(self) -> str:
+        """Of a curve that is there only to compare with."""
+        return ("#c6c6c6" if self.light else "#4e4e4e") if self.rich_in_colour else self.rule
+
+    @property
     def shade(self) -> str:
         """A background that stands a little apart from the paper."""
         return "#e4e4e4" if self.light else "#303030"
@@ -45,9 +50,18 @@ class Look:
         return "#005fd7" if self.light else "#87d7ff"
 
     @property
+    def tab(self) -> str:
+        """Behind the name of the screen in view."""
+        return "#87d7ff"
+
+    @property
     def mark(self) -> str:
         """Of rows that the user found, and of errors."""
         return "#d700af" if self.light else "#ffff5f"
+
+    @property
+    def good(self) -> str:
+        return "#008700" if self.light else "#87d75f"
 
     @property
     def rich_in_colour(self) -> bool:

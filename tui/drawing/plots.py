@@ -23,6 +23,8 @@ _GROUP_GLYPHS = np.array([ord(glyph) for glyph in "ox+#*v=%^s&z"])
 _LARGE_DOTS_UP_TO = 0.08
 """Points per cell below which a point is drawn four dots large."""
 _COLOUR_CODE = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
+_DOT = 0.25
+"""The height of a braille dot, in lines."""
 _LEAST_SIZE = 12, 3
 
 
@@ -60,7 +62,8 @@ class Picture:
 
 def draw_plot(plot: Plot, width: int, height: int, look: Look | None = None) -> Picture:
     look = look or Look()
-    above = [[Segment(clipped(plot.title, width), ink(bold=True))]] if plot.title else []
+    title_ink = ink(plot.title_colour and look.legible(plot.title_colour), bold=True)
+    above = [[Segment(clipped(plot.title, width), title_ink)]] if plot.title else []
     x_title = clipped(plot.x_title, width).center(width).rstrip()
     below = [[Segment(x_title, ink(look.muted))]] if x_title else []
     canvas_height = height - len(above) - len(below) - 2
@@ -142,13 +145,14 @@ class _Sheet:
         across.lim(0, frame.width).ticks(frame.across(x_ticks).tolist(), ["x"] * len(x_ticks))
         up.lim(-frame.height, 0).ticks((-frame.down(y_ticks[0])).tolist(), y_ticks[1])
         figure.ruler("both").alignment(lim="edge").pixel(plotext.pixel(0))
-        for curve in curves:
+        for curve in (each for each in curves if np.isfinite(np.add(each.x, each.y)).any()):
             x, y = frame.across(curve.x), -frame.down(curve.y)
             # One NaN or one far-off point aborts plotext, and the process with it.
             present = np.flatnonzero(np.isfinite(x + y))
-            if len(present):
+            for shift in (-_DOT / 2, _DOT / 2) if curve.thick else (0,):
+                heights = np.clip(y[present] + shift, -frame.height + 1e-3, -1e-3)
                 marker = plotext.marker("braille", plotext.pixel(self.number(curve.colour)))
-                signal = figure.signal(x[present].tolist(), y[present].tolist(), marker=marker).lines()
+                signal = figure.signal(x[present].tolist(), heights.tolist(), marker=marker).lines()
                 for gap in np.flatnonzero(np.diff(present) > 1).tolist():
                     signal.line(gap + 1, False)
                 figure.draw(signal)

@@ -1,0 +1,35 @@
+"""`clustty explore`, which is also plain `clustty`."""
+
+from typing import Any
+
+import click
+
+from ...core.clustering.options import KMeansOptions
+from ...core.jobs.job import Job, LegacyOptions
+from ...core.preparing.options import PrepareOptions
+from ...core.reading.options import ReadOptions
+from ...tui.options import DisplayOptions
+from ..options import chosen, job_from, options_of
+from ..output import ThreadOptions
+
+
+@click.command()
+@click.argument("source", required=False, type=click.Path(allow_dash=True, readable=False))
+@options_of(KMeansOptions, ReadOptions, PrepareOptions, DisplayOptions, ThreadOptions)
+def command(source: str | None, **values: Any) -> None:
+    """Open SOURCE in the explorer. Without -k, it picks k by silhouette.
+
+    Without SOURCE it opens the yeast cell-cycle workflow.
+
+    \b
+    Examples:
+      clustty iris
+      clustty counts.tsv -k 6 --prep counts
+      clustty result.clustty
+    """
+    from ...tui.launch import explore
+
+    job = job_from(source or "yeast", KMeansOptions, values)
+    if source is None and job == Job("yeast", KMeansOptions()):
+        job = Job("yeast", LegacyOptions())
+    explore(job, display=chosen(DisplayOptions, values), threads=values["threads"])

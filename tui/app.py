@@ -1,0 +1,102 @@
+"""The explorer's app, which wires the session to the workspace."""
+
+import asyncio
+import signal
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+
+from ..core.text import printable
+from .drawing.look import Look
+from .frame.pacing import Pacer
+from .frame.palette import Actions
+from .frame.theme import AsciiGlyphs, theme_of
+from .frame.workspace import Workspace
+from .session.opening import Opened, Reader
+from .session.session import Session
+from .session.tasks import Task
+from .widgets.canvas import Canvas
+
+_SECONDS_PER_PROGRESS = 0.1
+_ASCII_GLYPHS = AsciiGlyphs()
+
+
+class Explorer(App[str], inherit_bindings=False):
+    """It returns a message if the first job fails."""
+
+    TITLE = "clustty"
+    CSS_PATH = "explorer.tcss"
+    COMMANDS: ClassVar = {Actions}
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", f"leave({signal.SIGINT})", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
+    ]
+
+    def __init__(self, opening: Task[Opened], reader: Reader, look: Look, threads: int | None = None) -> None:
+        self.look = look
+        super().__init__()
+        self.animation_level = "none"
+        self.session = Session(self, reader, threads)
+        self.workspace = Workspace()
+        self.has_shown_a_frame = False
+        """Until then the plots wait, since importing plotext would hold back the heat map."""
+        self._opening = opening
+        self._pacer = Pacer(self, self._draw)
+        self._wear(look)
+
+    def get_default_screen(self) -> Workspace:
+        return self.workspace
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[_ASCII_GLYPHS] * self.look.ascii]
+
+    def on_mount(self) -> None:
+        if not self.is_headless:
+            for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.action_leave, number)
+        self.set_interval(_SECONDS_PER_PROGRESS, self._show_progress)
+        self.session.watch(self._opening, self._open, self.exit)
+
+    def redraw(self) -> None:
+        self._pacer.request()
+
+    def tell(self, message: str, *, failed: bool = False) -> None:
+        seconds = 3 + len(message) / 20
+        self.notify(
+            printable(message), severity="error" if failed else "information", timeout=seconds, markup=False
+        )
+
+    def action_press(self, key: str) -> None:
+        self.simulate_key(key)
+
+    def action_switch_theme(self) -> None:
+        self._wear(replace(self.look, light=not self.look.light))
+
+    def action_leave(self, signal_number: int) -> None:
+        self.exit(return_code=128 + signal_number)
+
+    def _wear(self, look: Look) -> None:
+        self.look, theme = look, theme_of(look)
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def _open(self, opened: Opened) -> None:
+        self.workspace.open(opened)
+        self.workspace.page.call_later(self.workspace.call_after_refresh, self._after_first_frame)
+
+    def _after_first_frame(self) -> None:
+        self.has_shown_a_frame = True
+        self.redraw()
+
+    def _show_progress(self) -> None:
+        if self.session.busy_with is not None:
+            self.redraw()
+
+    def _draw(self) -> int:
+        shown = [each for screen in self.screen_stack for each in screen.walk_children(Canvas)]
+        return sum(each.repaint() for each in shown if each.region)

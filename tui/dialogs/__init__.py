@@ -1,0 +1,1 @@
+"""What opens over the screens: help, search, forms and questions."""

@@ -1,0 +1,32 @@
+"""What was read, prepared and set aside, and what the run found."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from ...core.clustering.tables import clustering_summary
+from ...core.jobs.run import Run
+from ...core.text import printable
+from .reading_matter import ReadingMatter
+
+
+class About(ReadingMatter):
+    def __init__(self, run: Run) -> None:
+        super().__init__("This run")
+        self._run = run
+
+    def matter(self) -> RenderableType:
+        run, overlay = self._run, self.state.overlay
+        rows, columns = run.data.matrix.shape
+        results = [each for each in (run.choice, run.tree, run.classification) if each is not None]
+        findings = [line for each in results for line in each.summary()]
+        sections = {
+            "Data": [f"{run.job.source}: {rows:,} rows × {columns:,} columns are analysed.", *run.data.notes],
+            "Result": [*findings, *(clustering_summary(run) if run.clustering else ())],
+            "Check": [overlay.verdict] if overlay else [],
+            "Command": [run.job.command()],
+        }
+        return Text("\n\n").join(
+            Text.assemble((title, "bold"), *(f"\n{printable(line)}" for line in lines))
+            for title, lines in sections.items()
+            if lines
+        )

@@ -1,0 +1,69 @@
+"""The frame and manners that all dialogs share."""
+
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Static
+
+from ...core.text import printable
+from ..widgets.canvas import Connected
+from ..widgets.keys import key
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer], Connected):
+    """Subclasses give `content`. Esc dismisses it with None."""
+
+    DEFAULT_CSS = """
+    Dialog { align: center middle; background: transparent; }
+    Dialog #frame {
+        width: 76; max-width: 100%; height: auto; max-height: 100%; padding: 0 1;
+        background: $background; border: round $accent;
+        border-title-style: bold; border-title-color: $foreground; border-subtitle-color: $text-muted;
+    }
+    Dialog .muted { color: $text-muted; }
+    Dialog #complaint { color: $error; display: none; }
+    Dialog Input, Dialog Input:focus {
+        height: 1; border: none; padding: 0 1; background: $panel; background-tint: transparent;
+    }
+    Dialog Input:ansi { text-style: underline; }
+    Dialog VerticalScroll { scrollbar-size-vertical: 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [key("escape", "close")]
+
+    def __init__(self, title: str, hints: str = "Esc close") -> None:
+        super().__init__()
+        self._heading, self._hints = title, hints
+
+    def content(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="frame") as frame:
+            frame.border_title, frame.border_subtitle = plain(self._heading), plain(self._hints)
+            yield from self.content()
+            yield Static(id="complaint")
+
+    def complain(self, message: str) -> None:
+        """Shows what is wrong with the user's entry; an empty message clears it."""
+        complaint = self.query_one("#complaint", Static)
+        complaint.update(plain(message))
+        complaint.display = bool(message)
+
+    def close(self, answer: Answer | None = None) -> None:
+        """Unlike `dismiss`, harmless when a second key arrives before the dialog has gone."""
+        if self.is_active:
+            self.dismiss(answer)
+
+    def action_close(self) -> None:
+        self.close()
+
+
+def plain(text: str) -> Content:
+    """Text that Textual shows as it is, and never reads as markup."""
+    return Content(printable(text))

@@ -1,0 +1,131 @@
+"""The search dialog."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widgets import Input
+
+from ...core.matrix import Indices
+from ...core.text import counted, listed
+from ...core.viewing.colours import cluster_colour
+from ..drawing.lines import TextLine
+from ..drawing.look import ink
+from ..session.finding import Finder, Found
+from ..session.tasks import Task
+from ..widgets.keys import key
+from ..widgets.listing import Column, Listing, picker
+from .dialog import Dialog
+
+_ROWS_SEARCHED_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    marked: Indices
+    chosen: int
+
+
+class _ListInput(Input):
+    def on_paste(self, event: events.Paste) -> None:
+        """Textual would keep the first line alone."""
+        event.text = ", ".join(filter(None, map(str.strip, event.text.splitlines())))
+
+
+class _Results(Listing, can_focus=False):
+    found = Found(np.empty(0, dtype=np.intp))
+    asked = ""
+
+    def inputs(self) -> object:
+        return self.found
+
+    def items(self) -> Indices:
+        return self.found.rows
+
+    def columns(self) -> list[Column]:
+        state, look = self.state, self.look
+        rows = state.matrix.rows
+        columns = [
+            Column(state.noun, picker(rows.names)),
+            Column(
+                "cluster",
+                lambda items: state.step.clusters[items] + 1,
+                style=lambda _, number: ink(look.legible(cluster_colour(number - 1)), bold=True),
+            ),
+        ]
+        texts = rows.descriptions or rows.labels
+        return [*columns, Column("", picker(texts), style=lambda *_: ink(look.muted))] if texts else columns
+
+    def opened(self, item: int) -> None:
+        self.screen.query_one(Input).post_message(Input.Submitted(self.screen.query_one(Input), self.asked))
+
+    def empty_message(self) -> str:
+        return (
+            "Nothing matches."
+            if self.asked.strip()
+            else "Type a name or a few words, or paste a list of names."
+        )
+
+    def heading(self) -> TextLine:
+        return [self.strong(counted(len(self.found.rows), "match", "matches"))] if self.asked else []
+
+    def footing(self, width: int) -> TextLine:
+        unknown = self.found.unknown
+        return (
+            [self.strong(f"{len(unknown):,} not found: {listed(unknown)}", self.look.mark)] if unknown else []
+        )
+
+
+class Find(Dialog[Matches]):
+    DEFAULT_CSS = "Find #frame { width: 100; } Find _Results { height: 14; }"
+    BINDINGS: ClassVar[list[BindingType]] = [key("down", "move(1)"), key("up", "move(-1)")]
+
+    def __init__(self) -> None:
+        super().__init__("Find", "↑ ↓ choose · Enter mark all and go · Esc close")
+        self._finder = Finder(self.state.matrix.rows)
+        self._results = _Results()
+        self._search: Task[Found] | None = None
+        self._submitted = False
+
+    def content(self) -> ComposeResult:
+        yield from (_ListInput(), self._results)
+
+    def action_move(self, lines: int) -> None:
+        self._results.action_move(lines)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        query = event.value
+        if len(self.state.step.order) <= _ROWS_SEARCHED_AT_ONCE:
+            self._list(query, self._finder.find(query))
+        elif self._search is None:
+            task = Task("", lambda _: self._finder.find(query), self.session.threads, heavy=False)
+            self._search = self.session.watch(task, lambda found: self._arrived(query, found))
+
+    def on_input_submitted(self) -> None:
+        self._submitted = self._search is not None
+        found, chosen = self._results.found, self._results.current
+        if not self._submitted and len(found.rows) and chosen is not None:
+            if found.unknown:
+                self.explorer.tell(
+                    f"{counted(len(found.unknown), 'name')} not found: {listed(found.unknown, 12)}"
+                )
+            self.close(Matches(np.sort(found.rows), chosen))
+
+    def on_unmount(self) -> None:
+        self.session.drop(self._search)
+
+    def _arrived(self, query: str, found: Found) -> None:
+        self._search, box = None, self.query_one(Input)
+        self._list(query, found)
+        if box.value != query:
+            self.on_input_changed(Input.Changed(box, box.value))
+        elif self._submitted:
+            self.on_input_submitted()
+
+    def _list(self, query: str, found: Found) -> None:
+        self._results.found, self._results.asked = found, query
+        self._results.action_end(-1)
+        self.explorer.redraw()

@@ -1,0 +1,30 @@
+"""Asking for one line of text."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+from textual.widgets import Input, Static
+
+from ...core.errors import InputError
+from .dialog import Dialog, plain
+
+
+class Prompt(Dialog[None]):
+    """It stays open, showing the message, if `accept` raises InputError."""
+
+    def __init__(self, title: str, help: str, accept: Callable[[str], None], value: str = "") -> None:
+        super().__init__(title, "Enter accept · Esc close")
+        self._help, self._accept, self._value = help, accept, value
+
+    def content(self) -> ComposeResult:
+        yield Static(plain(self._help), classes="muted")
+        yield Input(self._value)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            if self.is_active:
+                self._accept(event.value)
+        except InputError as error:
+            self.complain(str(error))
+        else:
+            self.close()

@@ -1,0 +1,134 @@
+"""Fitting rows and columns to the cells that there are, by averaging or by stretching."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ...core.matrix import Floats, Indices
+from ...core.viewing.view import View
+
+MOST_ROWS_PER_BIN = 500
+"""A larger bin shows the mean of this many evenly spaced rows: the error is well under one shade."""
+_CELLS_PER_BLOCK = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """Per slot on screen, the range of display positions that it shows. An empty one is a dividing line."""
+
+    starts: Indices
+    stops: Indices
+
+    @classmethod
+    def even(cls, first: int, count: int, slots: int) -> "Bins":
+        edges = first + np.arange(slots + 1) * count // max(slots, 1)
+        return cls(edges[:-1], np.maximum(edges[1:], edges[:-1] + 1))
+
+    @classmethod
+    def of_groups(cls, edges: Indices, lines: int, per_line: int) -> "Bins":
+        """From `edges[0]` to `edges[-1]`, with a dividing line at each edge between if there is room."""
+        first, count, groups = int(edges[0]), int(edges[-1] - edges[0]), len(edges) - 1
+        slots = lines * per_line
+        if count <= lines:
+            whole = cls.even(first, count, lines)
+            starts, stops = np.repeat(whole.starts, per_line), np.repeat(whole.stops, per_line)
+            if per_line > 1:
+                last_slots = np.searchsorted(starts, edges[1:-1]) - 1
+                starts[last_slots] = stops[last_slots]
+            return cls(starts, stops)
+        if groups > slots:
+            return cls.even(first, count, slots)
+        divided = 3 * groups <= slots
+        spare = slots - groups - divided * (groups - 1)
+        shares = 1 + np.diff(np.round((edges - first) * spare / count)).astype(int)
+        parts = []
+        for (start, stop), share in zip(pairwise(edges.tolist()), shares.tolist(), strict=True):
+            if parts and divided:
+                parts.append(cls(np.array([start]), np.array([start])))
+            parts.append(cls.even(start, stop - start, share))
+        return cls(*(np.concatenate([getattr(part, end) for part in parts]) for end in ("starts", "stops")))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @property
+    def dividing(self) -> np.ndarray:
+        return self.starts == self.stops
+
+    def joined(self, per_line: int) -> "Bins":
+        """What each line of text shows."""
+        return Bins(self.starts[::per_line], self.stops[per_line - 1 :: per_line])
+
+    def slot_of(self, position: int) -> int | None:
+        """The middle one of the slots that show `position`."""
+        slots = np.flatnonzero((self.starts <= position) & (position < self.stops))
+        return int(slots[(len(slots) - 1) // 2]) if len(slots) else None
+
+    def sample(self, slot: int) -> slice:
+        start, stop = int(self.starts[slot]), int(self.stops[slot])
+        return slice(start, stop, max(1, -(-(stop - start) // MOST_ROWS_PER_BIN)))
+
+    def commonest(self, codes: Indices, order: Indices) -> Indices:
+        """Per slot, the code (from −1) that most of its rows have."""
+        samples = (codes[order[self.sample(slot)]] for slot in range(len(self)))
+        return np.array([np.bincount(each + 1, minlength=1).argmax() - 1 for each in samples])
+
+
+class Averager:
+    """The means of a matrix's blocks. Gaps are passed over; a block of gaps alone is NaN."""
+
+    def __init__(self, values: Floats, column_order: Indices | None, view: View) -> None:
+        self.values, self.column_order, self.view = values, column_order, view
+        self._columns = b""
+
+    def means(self, order: Indices, rows: Bins, columns: Bins) -> Floats:
+        """Row slots × column slots."""
+        key = columns.starts.tobytes() + columns.stops.tobytes()
+        if key != self._columns:
+            # Narrowed rows are kept as they are met, so that a step on a wide matrix only regroups them.
+            self._columns, self._known = key, np.zeros(len(self.values), dtype=bool)
+            self._narrow = np.empty((len(self.values), len(columns)), dtype=np.float32)
+        keeping = self.values.shape[1] > len(columns)
+        means = np.full((len(rows), len(columns)), np.nan)
+        for slot in np.flatnonzero(~rows.dividing).tolist():
+            members = order[rows.sample(slot)]
+            if keeping:
+                new = members[~self._known[members]]
+                for block in np.array_split(new, 1 + new.size * self.values.shape[1] // _CELLS_PER_BLOCK):
+                    self._narrow[block] = _run_means(self._shown(block), columns)
+                self._known[new] = True
+                means[slot] = mean_of_present(self._narrow[members])
+            else:
+                means[slot] = _run_means(mean_of_present(self._shown(members))[None], columns)
+        return means
+
+    def _shown(self, rows: Indices) -> Floats:
+        shown = self.view.shown_values(self.values[rows])
+        return shown if self.column_order is None else shown[:, self.column_order]
+
+
+def mean_of_present(block: np.ndarray) -> Floats:
+    """Down the columns."""
+    means = block.sum(axis=0, dtype=np.float64) / len(block)
+    if np.isnan(means).any():
+        with np.errstate(invalid="ignore"):
+            return np.nansum(block, axis=0, dtype=np.float64) / (block == block).sum(axis=0)
+    return means
+
+
+def column_means(rows: Floats, most: int) -> tuple[Floats, Floats]:
+    """Positions and values of at most `most` columns that stand for those of `rows`."""
+    bins = Bins.even(0, rows.shape[1], min(max(most, 1), rows.shape[1]))
+    return (bins.starts + bins.stops - 1) / 2, _run_means(rows, bins)
+
+
+def _run_means(rows: Floats, columns: Bins) -> Floats:
+    rows = rows[:, : columns.stops[-1]]
+    sums = np.add.reduceat(rows, columns.starts, axis=1)
+    if not np.isnan(sums).any():
+        return sums / (columns.stops - columns.starts)
+    present = rows == rows
+    with np.errstate(invalid="ignore"):
+        sums = np.add.reduceat(np.where(present, rows, 0), columns.starts, axis=1)
+        return sums / np.add.reduceat(present, columns.starts, axis=1, dtype=np.int32)

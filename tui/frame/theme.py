@@ -1,0 +1,47 @@
+"""Textual's own widgets, in the colours and glyphs of a Look."""
+
+from dataclasses import replace
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import BUILTIN_THEMES, Theme
+
+from ..drawing.look import Look
+from ..drawing.terminal import ASCII
+
+
+def theme_of(look: Look) -> Theme:
+    shade = "light" if look.light else "dark"
+    if not look.rich_in_colour:
+        theme = BUILTIN_THEMES[f"ansi-{shade}"]
+        cursors = {f"{part}-cursor-text-style": "reverse" for part in ("block", "input")}
+        variables = theme.variables | (cursors if look.depth == "none" else {})
+        return replace(theme, name=f"clustty-{shade}", primary="ansi_cyan", variables=variables)
+    return Theme(
+        name=f"clustty-{shade}",
+        primary=look.accent,
+        accent=look.accent,
+        warning=look.mark,
+        error="#d70000" if look.light else "#ff8787",
+        success=look.good,
+        foreground=look.text,
+        background=look.paper,
+        surface=look.paper,
+        panel=look.shade,
+        dark=not look.light,
+        variables={
+            "text-muted": look.muted,
+            "border-blurred": look.rule,
+            "block-cursor-background": look.tab,
+            "block-cursor-foreground": "#000000",
+            "input-selection-background": "#5f87af",
+            "scrollbar": look.rule,
+            "scrollbar-background": look.shade,
+        },
+    )
+
+
+class AsciiGlyphs(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(ASCII), style, control) for text, style, control in segments]

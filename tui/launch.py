@@ -1,0 +1,76 @@
+"""Starting the explorer on a terminal."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..core.errors import InputError
+from ..core.jobs.job import Job
+from ..core.jobs.run import Run
+from .options import DisplayOptions
+from .session.opening import Opened, Reader, open_job, open_run
+from .session.tasks import Task
+
+if TYPE_CHECKING:
+    from ..core.running.progress import Progress
+    from ..legacy_port.overlay import Overlay
+
+
+def explore(
+    job: Job,
+    *,
+    run: Run | None = None,
+    overlay: Overlay | None = None,
+    display: DisplayOptions | None = None,
+    threads: int | None = None,
+) -> None:
+    """Runs `job`, unless its `run` is given, and shows it until the user quits."""
+    _take_terminal(job)
+    look = (display or DisplayOptions()).look(os.environ)
+    reader = Reader()
+
+    def first(progress: Progress) -> Opened:
+        return open_job(job, reader, progress) if run is None else open_run(run, progress, overlay)
+
+    # Started first, so that it reads while Textual loads.
+    opening = Task("Opening", first, threads)
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(look.depth, look.depth)
+    os.environ.setdefault("ESCDELAY", "50")
+    os.environ.pop("NO_COLOR", None)
+    if look.depth == "none":
+        os.environ["NO_COLOR"] = "1"
+    gc.disable()
+    from .app import Explorer
+
+    # Collections that walk every module's objects would stall a step now and then.
+    gc.freeze()
+    gc.enable()
+    if opening.finished.is_set():
+        opening.result()
+    app = Explorer(opening, reader, look, threads)
+    failure = app.run()
+    if failure:
+        raise InputError(failure)
+    if app.return_code:
+        sys.exit(app.return_code)
+
+
+def _take_terminal(job: Job) -> None:
+    """Textual reads keys from descriptor 0, so piped data moves to another."""
+    try:
+        if not (sys.stdout.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
+            raise OSError
+        if not os.isatty(0):
+            keyboard = os.open("/dev/tty", os.O_RDWR)
+            sys.stdin = os.fdopen(os.dup(0))
+            os.dup2(keyboard, 0)
+    except OSError:
+        if getattr(job.method, "k", 0) is None:
+            job = replace(job, method=replace(job.method, k=3))
+        raise InputError(
+            f"The explorer needs a terminal (with ssh, pass -t). Without one, use: {job.command()}"
+        ) from None

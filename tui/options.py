@@ -1,0 +1,49 @@
+"""The options of the display, and what is detected where they are not given."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import cast
+
+from ..core.options import Options, option
+from .drawing.look import Depth, Look
+
+_TRUE_COLOUR_TERMINALS = ("alacritty", "direct", "foot", "ghostty", "kitty", "wezterm")
+_BASIC_TERMINALS = ("linux", "ansi", "vt", "cons", "xterm-color", "xterm-16color", "rxvt-16color")
+_LIGHT_BACKGROUNDS = ("7", "15")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisplayOptions(Options):
+    colors: str = option(
+        "auto", "The terminal's colours.", choices=("auto", "truecolor", "256", "16", "none")
+    )
+    theme: str = option("auto", "Light or dark.", choices=("auto", "dark", "light"))
+    glyphs: str = option("auto", "ascii draws without Unicode.", choices=("auto", "unicode", "ascii"))
+
+    def look(self, environment: Mapping[str, str] = os.environ) -> Look:
+        is_light = environment.get("COLORFGBG", "").rpartition(";")[2] in _LIGHT_BACKGROUNDS
+        return Look(
+            depth=_depth(environment) if self.colors == "auto" else cast(Depth, self.colors),
+            light=is_light if self.theme == "auto" else self.theme == "light",
+            ascii=not _has_unicode(environment) if self.glyphs == "auto" else self.glyphs == "ascii",
+        )
+
+
+def _depth(environment: Mapping[str, str]) -> Depth:
+    """SSH drops COLORTERM, and what calls itself plain `xterm` or `screen` today has 256 colours."""
+    term = environment.get("TERM", "")
+    if environment.get("NO_COLOR"):
+        return "none"
+    if environment.get("COLORTERM") in ("truecolor", "24bit") or any(
+        each in term for each in _TRUE_COLOUR_TERMINALS
+    ):
+        return "truecolor"
+    return "16" if term.startswith(_BASIC_TERMINALS) and "256" not in term else "256"
+
+
+def _has_unicode(environment: Mapping[str, str]) -> bool:
+    """Under LANG=C, Python itself sets LC_CTYPE to C.UTF-8. No locale at all is usual over SSH."""
+    named = environment.get("LC_ALL") or environment.get("LANG") or "utf"
+    chosen = environment.get("LC_CTYPE", "") if not environment.get("LC_ALL") else ""
+    return "utf" in named.lower() or ("utf" in chosen.lower() and chosen != "C.UTF-8")

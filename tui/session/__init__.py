@@ -1,0 +1,1 @@
+"""What the explorer is looking at, and the work that it runs. Nothing here draws."""

@@ -1,0 +1,42 @@
+"""A result that a screen needs, computed when it is first drawn."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from ...core.running.progress import Progress
+from .session import Session
+from .tasks import Task
+
+Result = TypeVar("Result")
+
+
+class Pending(Generic[Result]):
+    def __init__(self, session: Session, title: str) -> None:
+        self.session, self.title = session, title
+        self.value: Result | None = None
+        self.failure = ""
+        self.task: Task[Result] | None = None
+        self._inputs: object = self
+
+    def get(self, inputs: object, work: Callable[[Progress], Result]) -> Result | None:
+        """The result for `inputs`, or None for now. `work` starts whenever they differ from the last."""
+        if inputs != self._inputs:
+            self.put(inputs, None)
+            self.task = self.session.start(self.title, work, self._keep, self._fail)
+        return self.value
+
+    def put(self, inputs: object, value: Result | None) -> None:
+        """For a result that is at hand, as from a saved run."""
+        self.session.drop(self.task)
+        self._inputs, self.value, self.failure, self.task = inputs, value, "", None
+
+    def retry(self) -> None:
+        """After a failure or a cancel, lets the next `get` start again."""
+        if self.failure:
+            self.put(self, None)
+
+    def _keep(self, value: Result) -> None:
+        self.value, self.task = value, None
+
+    def _fail(self, message: str) -> None:
+        self.failure, self.task = message, None

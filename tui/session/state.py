@@ -1,0 +1,88 @@
+"""Everything that the screens share. They draw it, and ask the session to change it."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.clustering.result import Clustering
+from ...core.jobs.job import LegacyOptions
+from ...core.jobs.run import Run
+from ...core.matrix import Indices, Matrix
+from ...core.viewing.colours import ColourLimits
+from ...core.viewing.strips import Strip, strips_of
+from ...core.viewing.view import View
+from .walk import Step, Walk
+
+if TYPE_CHECKING:
+    from ...legacy_port.overlay import Overlay
+
+_GENE_WORDS = ("gene", "orf", "probe", "symbol")
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    run: Run
+    """It has a clustering."""
+    walk: Walk
+    step: Step
+    """What the panes show. On a large matrix it can lag behind `iteration`."""
+    view: View
+    limits: ColourLimits
+    """In force: those of `view`, or else of the data."""
+    row_strips: tuple[Strip, ...]
+    column_strips: tuple[Strip, ...]
+    column_order: Indices | None = None
+    cluster: int = 0
+    """The one whose members are listed; that of `row`, if there is one."""
+    row: int | None = None
+    marked: Indices = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    """Rows that were found, ascending."""
+    overlay: "Overlay | None" = None
+    remark: str = ""
+    """A few words for the status line, such as how k was chosen."""
+
+    @classmethod
+    def of(cls, run: Run, *, iteration: int | None = None, remark: str = "") -> "State":
+        """At `iteration`, or at the last. It takes long on a large matrix, so make it in the background."""
+        assert run.clustering is not None
+        walk, matrix = Walk(run.clustering), run.data.matrix
+        step = walk.step(run.clustering.iterations if iteration is None else iteration)
+        view = View(iteration=step.iteration)
+        strips = strips_of(matrix.rows), strips_of(matrix.columns)
+        return cls(run, walk, step, view, view.limits_for(matrix.values), *strips, remark=remark)
+
+    @property
+    def clustering(self) -> Clustering:
+        return self.walk.clustering
+
+    @property
+    def matrix(self) -> Matrix:
+        return self.run.data.matrix
+
+    @property
+    def iteration(self) -> int:
+        """The one that the user asked for."""
+        return self.view.iteration or 0
+
+    @property
+    def is_legacy(self) -> bool:
+        return isinstance(self.run.job.method, LegacyOptions)
+
+    @property
+    def noun(self) -> str:
+        """What a row is called."""
+        rows = self.matrix.rows
+        titles = " ".join([rows.title, *rows.annotations]).lower()
+        return "gene" if self.is_legacy or any(word in titles for word in _GENE_WORDS) else "row"
+
+    def next_marked(self, by: int) -> int | None:
+        """The marked row after (1) or before (−1) the selected one in the heat map, going round."""
+        if not len(self.marked):
+            return None
+        places = self.step.places
+        here = -(by > 0) if self.row is None else places[self.row]
+        return int(self.marked[np.argmin((by * (places[self.marked] - here) - 1) % len(places))])
+
+    def following_row(self) -> "State":
+        return self if self.row is None else replace(self, cluster=int(self.step.clusters[self.row]))

@@ -1,0 +1,56 @@
+"""Long work, off the thread that answers keys."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from threading import Event, Lock, Thread
+from typing import Generic, TypeVar
+
+from ...core.errors import Cancelled, InputError, message_of
+from ...core.running.progress import Progress
+from ...core.running.resources import using_threads
+
+Result = TypeVar("Result")
+
+# One heavy job at a time, so that we never use more threads than were allowed.
+_turn = Lock()
+
+
+class Task(Generic[Result]):
+    """It starts at once, on a daemon thread, so that quitting never waits for it."""
+
+    def __init__(
+        self, title: str, work: Callable[[Progress], Result], threads: int | None, *, heavy: bool = True
+    ) -> None:
+        self.title, self.share, self.heavy = title, 0.0, heavy
+        self.cancelled = False
+        self.failure: BaseException | None = None
+        self.finished = Event()
+        self.on_finish: Callable[[], object] = lambda: None
+        """Called on the task's thread."""
+        Thread(target=self._run, args=(work, threads), daemon=True).start()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def result(self) -> Result:
+        """Once it has finished. Raises what the work raised."""
+        if self.failure is not None:
+            raise self.failure
+        return self._result
+
+    def _report(self, title: str, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.title, self.share = title or self.title, share
+
+    def _run(self, work: Callable[[Progress], Result], threads: int | None) -> None:
+        try:
+            with _turn if self.heavy else nullcontext(), using_threads(threads):
+                self._report(self.title, 0.0)
+                self._result = work(self._report)
+        except (MemoryError, OSError) as error:
+            self.failure = InputError(message_of(error))
+        except BaseException as error:
+            self.failure = error
+        self.finished.set()
+        self.on_finish()

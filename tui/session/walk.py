@@ -1,0 +1,60 @@
+"""A clustering, made ready to be walked through one iteration at a time."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ...core.clustering.result import Clustering
+from ...core.matrix import Floats, Indices
+from ...core.viewing.order import final_order, grouped
+
+_STEPS_KEPT = 8
+_CELLS_THAT_ARE_QUICK = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One iteration. Rows are those of the prepared matrix, and clusters count from 0."""
+
+    iteration: int
+    clusters: Indices
+    came_from: Indices
+    """Each row's cluster one iteration earlier."""
+    moved: Indices
+    order: Indices
+    """The rows by cluster."""
+    places: Indices
+    """Where each row stands in `order`."""
+    bounds: Indices
+    """Cluster c is `order[bounds[c]:bounds[c + 1]]`."""
+    centroids: Floats
+    previous_centroids: Floats
+
+    def members(self, cluster: int) -> Indices:
+        return self.order[self.bounds[cluster] : self.bounds[cluster + 1]]
+
+    @property
+    def sizes(self) -> Indices:
+        return np.diff(self.bounds)
+
+
+class Walk:
+    """Making one, and each of its steps, takes a pass over the matrix."""
+
+    def __init__(self, clustering: Clustering) -> None:
+        self.clustering = clustering
+        self.is_quick = clustering.data.filled.size <= _CELLS_THAT_ARE_QUICK
+        self.step = lru_cache(maxsize=_STEPS_KEPT)(self._step)
+        self._final_order = final_order(clustering)
+
+    def _step(self, iteration: int) -> Step:
+        history, before = self.clustering.history, max(iteration - 1, 0)
+        clusters, came_from = history.assignment(iteration), history.assignment(before)
+        order = grouped(self._final_order, clusters)
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        bounds = np.append(0, np.cumsum(np.bincount(clusters, minlength=history.k)))
+        moved = np.flatnonzero(clusters != came_from)
+        centroids = map(self.clustering.centroids_at, (iteration, before))
+        return Step(iteration, clusters, came_from, moved, order, places, bounds, *centroids)

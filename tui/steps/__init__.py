@@ -1,0 +1,1 @@
+"""The Steps screen: heat map, centroids, members and the course of the run."""

@@ -1,0 +1,92 @@
+"""A framed part of a screen."""
+
+from typing import Any, ClassVar
+
+from rich.segment import Segment
+from rich.text import Text
+from textual import events
+
+from ...core.text import printable
+from ..drawing.lines import TextLine, centred, fitted, line_width, progress_line, shortened
+from ..drawing.look import ink
+from ..session.pending import Pending
+from .canvas import Canvas
+
+
+class Pane(Canvas, can_focus=True):
+    """Subclasses give `draw`, and perhaps `heading`, `corner` and `footing`, which are called after it."""
+
+    NAME: ClassVar[str] = ""
+    """In the help, and the heading unless there is another."""
+
+    def draw(self, width: int, height: int) -> list[TextLine]:
+        """What lies inside the frame. Lines are padded or cut to fit."""
+        raise NotImplementedError
+
+    def heading(self) -> TextLine:
+        return [self.strong(self.NAME)]
+
+    def corner(self, width: int) -> TextLine:
+        """At the right of the heading, if it fits in `width`."""
+        return []
+
+    def footing(self, width: int) -> TextLine:
+        return []
+
+    def paint(self, width: int, height: int) -> list[TextLine]:
+        if width < 8 or height < 3:
+            return []
+        lines = (self.draw(width - 2, height - 2) + [[]] * height)[: height - 2]
+        heavy = self.has_focus and not self.look.rich_in_colour
+        glyphs = "┏┓┗┛━┃" if heavy else "╭╮╰╯─│"
+        style = ink(self.look.accent if self.has_focus else self.look.rule)
+
+        def edge(corners: str, left: TextLine, right: TextLine) -> TextLine:
+            left, right = ([Segment(" "), *part, Segment(" ")] if part else [] for part in (left, right))
+            rule = glyphs[4] * (width - 2 - line_width([*left, *right]))
+            return [
+                Segment(corners[0], style),
+                *left,
+                Segment(rule, style),
+                *right,
+                Segment(corners[1], style),
+            ]
+
+        heading = shortened(self.heading(), width - 4)
+        room = width - 7 - line_width(heading)
+        corner = self.corner(room)
+        side = Segment(glyphs[5], style)
+        return [
+            edge(glyphs[:2], heading, corner if line_width(corner) <= room else []),
+            *([side, *fitted(line, width - 2), side] for line in lines),
+            edge(glyphs[2:4], shortened(self.footing(width - 4), width - 4), []),
+        ]
+
+    def strong(self, text: str, colour: str | None = None) -> Segment:
+        return Segment(printable(text), ink(colour and self.look.legible(colour), bold=True))
+
+    def muted(self, text: str) -> Segment:
+        return Segment(printable(text), ink(self.look.muted))
+
+    def message(self, text: str, width: int, height: int) -> list[TextLine]:
+        """`text` in the middle of an otherwise empty pane."""
+        lines = Text(printable(text)).wrap(self.app.console, max(1, min(width - 2, 70)))
+        return centred([[self.muted(line.plain.strip())] for line in lines], width, height)
+
+    def waiting(self, pending: Pending[Any], width: int, height: int) -> list[TextLine]:
+        """What to draw while `pending` has no value: its progress, or why there is none."""
+        if pending.task is None:
+            return self.message(pending.failure, width, height)
+        bar = progress_line(pending.task.share, min(width - 8, 30), self.look)
+        return centred([shortened([self.muted(pending.task.title)], width), bar], width, height)
+
+    def inside(self, event: events.MouseEvent) -> tuple[int, int]:
+        """Where the mouse is among the cells of `draw`."""
+        return event.x - 1, event.y - 1
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        # Textual would restyle and repaint the whole pane; only the frame changes.
+        self.explorer.redraw()
+
+    def watch_mouse_hover(self, _mouse_hover: bool) -> None:
+        """Hovering changes nothing."""
