@@ -5,6 +5,14 @@ class InputError(ValueError):
     """Bad input or usage. The message is one sentence for the user: the cause, and what to do."""
 
 
+class LineError(InputError):
+    """A fault in one line of a file. `fault` continues the sentence 'Line 7 of FILE'."""
+
+    def __init__(self, file: str, line: int, fault: str) -> None:
+        super().__init__(f"Line {line} of {file} {fault}.")
+        self.line, self.fault = line, fault
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
 

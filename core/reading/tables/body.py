@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import LineError
 from ...matrix import Floats
 from ...running.progress import Progress
 from ...running.resources import require_memory, thread_count
@@ -53,7 +53,7 @@ def read_body(file: File, layout: Layout, progress: Progress) -> Body:
             filled, lines_before = stop, lines_before + block.lines
             progress(f"Reading {file.name}", min(1, done / (size - start)))
     except BadRowError as bad:
-        raise InputError(f"Line {lines_before + bad.line} of {file.name} {bad.fault}.") from None
+        raise LineError(file.name, lines_before + bad.line, bad.fault) from None
     values.resize((filled, values.shape[1]), refcheck=False)
     for number in layout.notation.missing_numbers:
         values[values == number] = np.nan
