@@ -1,0 +1,113 @@
+"""The stages of the Perl yeast workflow: filter, normalise and cluster."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.clustering.distances import centred_unit_rows, unit_rows
+from ..core.clustering.lloyd import run_lloyd
+from ..core.clustering.result import Clustering
+from ..core.clustering.rules import Rules, after_exactly, keep_centroid
+from ..core.jobs.job import Job, LegacyOptions
+from ..core.jobs.run import Run
+from ..core.matrix import Floats, Texts
+from ..core.preparing.prepared import Prepared, StepReport
+from ..core.running.progress import Progress, silent
+from .genes import Genes, read_genes
+from .variants import Variant, variant_named
+
+FILTERS = "rows:min-peak=100,rows:min-cv=0.5"
+ITERATIONS = 10
+START = np.array(
+    [
+        [0, 0.5, 0.5, 0, 0, 0, 0, 0, 0, 0, 0.5, 0.5, 0, 0, 0],
+        [0.3535, 0] * 7 + [0.3535],
+        [0.2582] * 13 + [0.365, 0],
+    ]
+)
+"""As the description gives them: the norms of the second and third are slightly under 1."""
+
+
+def run_workflow(job: Job, progress: Progress = silent) -> Run:
+    """Normalises and clusters the job's source, which has been filtered already."""
+    variant = variant_of(job)
+    clustering = cluster(read_genes(job, progress), variant)
+    return Run(job, clustering.data, clustering)
+
+
+def variant_of(job: Job) -> Variant:
+    assert isinstance(job.method, LegacyOptions)
+    return variant_named(job.method.variant)
+
+
+def filter_genes(genes: Genes, variant: Variant) -> Prepared:
+    """Keeps the genes that peak at 100 or more, with a standard deviation of half their mean or more."""
+    from ..core.preparing.pipeline import prepare
+
+    read = _as_read(genes, variant)
+    filtered = prepare(read.matrix, FILTERS)
+    return replace(filtered, steps=read.steps + filtered.steps)
+
+
+def normalise(genes: Genes, variant: Variant) -> Prepared:
+    read = _as_read(genes, variant)
+    values = read.matrix.values
+    with np.errstate(over="ignore"):
+        squares = np.einsum("ij,ij->i", values, values)
+    _refuse(genes, variant, ~values.any(axis=1), "is all zeros, so it has no norm to divide by; remove it")
+    out_of_range = ~((squares > 1e-290) & (squares < 1e290))
+    _refuse(genes, variant, out_of_range, "has values too large or too small to square; rescale it")
+    if not variant.normalises:
+        return read
+    step = StepReport("rows:unit-norm", *values.shape)
+    return Prepared.as_is(replace(read.matrix, values=unit_rows(values)), (*read.steps, step))
+
+
+def cluster(genes: Genes, variant: Variant) -> Clustering:
+    data = normalise(genes, variant)
+    if variant.distance.space is centred_unit_rows:
+        constant = np.ptp(data.filled, axis=1) == 0
+        _refuse(genes, variant, constant, "is constant, so it has no correlation with anything; remove it")
+    rules = Rules(variant.distance, variant.new_update(), keep_centroid, after_exactly(ITERATIONS))
+    return Clustering(data, run_lloyd(data.filled, START, rules), variant.distance.name, "lloyd")
+
+
+def every_centroid(clustering: Clustering) -> Floats:
+    """11 × 3 × 15; index 0 is the start."""
+    return np.array([clustering.centroids_at(iteration) for iteration in range(ITERATIONS + 1)])
+
+
+def first_cluster(clustering: Clustering) -> Texts:
+    """The genes of centroid 1, in file order."""
+    return tuple(clustering.names[row] for row in np.flatnonzero(clustering.labels == 0).tolist())
+
+
+def _as_read(genes: Genes, variant: Variant) -> Prepared:
+    """The genes as a script of this variant holds them."""
+    matrix, steps = genes.matrix, []
+    if not variant.keeps_repeats:
+        matrix = matrix.take_rows(_rows_kept(genes, variant))
+        steps.append(StepReport("last-duplicate", *matrix.shape))
+    blank = np.isnan(matrix.values)
+    if variant.fills_blanks:
+        matrix = replace(matrix, values=np.where(blank, 0.0, matrix.values))
+        steps.append(StepReport("blank-as-zero", *matrix.shape, f"{blank.sum():,} filled"))
+    elif blank.any():
+        time = matrix.column_names[np.argwhere(blank)[0, 1]]
+        advice = "fill it in, remove the gene, or give --variant blank-as-zero to read it as Perl does"
+        _refuse(genes, variant, blank.any(axis=1), f"has a missing value at time point {time}; {advice}")
+    return Prepared.as_is(matrix, tuple(steps))
+
+
+def _rows_kept(genes: Genes, variant: Variant) -> list[int]:
+    names = genes.matrix.row_names
+    last = {name: row for row, name in enumerate(names)}
+    return list(range(len(names))) if variant.keeps_repeats else sorted(last.values())
+
+
+def _refuse(genes: Genes, variant: Variant, faulty: np.ndarray, fault: str) -> None:
+    """`faulty` covers the rows that the variant keeps."""
+    if faulty.any():
+        in_file = np.zeros(len(genes.matrix.rows), dtype=bool)
+        in_file[_rows_kept(genes, variant)] = faulty
+        genes.refuse(in_file, fault)
