@@ -54,7 +54,7 @@ def mend_cancelled(costs: Floats, norms: Floats | float, points: Floats, others:
 
 
 def _squared_chords(points: Floats, centroids: Floats) -> Floats:
-    return np.maximum(2 - 2 * (points @ centroids.T), 0)
+    return mend_cancelled(2 - 2 * (points @ centroids.T), 1.0, points, centroids)
 
 
 def _unsigned_chords(points: Floats, centroids: Floats) -> Floats:

@@ -27,7 +27,8 @@ def run_lloyd(rows: Floats, start: Floats, rules: Rules) -> History:
         clusters, costs = _assign(points, centroids[-1], rules.distance)
         moved = np.flatnonzero(clusters != previous)
         iterations.append(Iteration(moved, clusters[moved], float(costs.sum()), refills))
-        stop_reason = rules.stop(len(iterations), len(moved), previous_sse, iterations[-1].sse)
+        # A row that refilled a cluster and went back has left it empty again.
+        stop_reason = rules.stop(len(iterations), len(moved) + len(refills), previous_sse, iterations[-1].sse)
     return History(
         start, first_assignment, first_sse, tuple(iterations), stop_reason, centroids=np.array(centroids)
     )

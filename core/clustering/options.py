@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..options import Options, option
-from .distances import OFFERED_DISTANCES
+from .distances import DISTANCES, OFFERED_DISTANCES
 
 MOST_CLUSTERS = 10_000
 STARTS = ("kmeans++", "rows", "partition")
@@ -22,6 +22,11 @@ class SearchOptions(Options):
     restarts: int = option(10, "Runs from new starts; the lowest SSE wins.", least=1, most=100_000)
     max_iter: int = option(300, "The most iterations in a run.", least=1, most=100_000)
     tol: float = option(0.0, "Stop when the SSE changes by at most this share.", least=0)
+
+    @property
+    def spherical(self) -> bool:
+        """Whether centroids are unit vectors. Those of Hartigan-Wong are means, even of unit rows."""
+        return DISTANCES[self.distance].spherical and self.algorithm == "lloyd"
 
 
 @dataclass(frozen=True, kw_only=True)

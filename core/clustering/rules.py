@@ -7,11 +7,12 @@ from typing import TypeAlias
 import numpy as np
 
 from ..matrix import Floats, Indices
-from .distances import Distance, unit_rows
+from .distances import TIE, Distance, unit_rows
 
 CONVERGED = "no row moved"
 ITERATION_LIMIT = "iteration limit reached"
 WITHIN_TOLERANCE = "SSE change within tolerance"
+QUICK_TRANSFER_LIMIT = "quick-transfer limit reached, where R stops too"
 
 _CELLS_PER_BLOCK = 1 << 16
 
@@ -57,16 +58,13 @@ def best_update(distance: Distance) -> Update:
 def refill_from_farthest(clusters: Indices, costs: Floats, k: int) -> tuple[tuple[int, int], ...]:
     """Restarts each empty cluster on the row farthest from its centroid, never emptying another."""
     sizes = np.bincount(clusters, minlength=k)
-    empty = np.flatnonzero(sizes == 0).tolist()
-    if not empty:
-        return ()
     refills: list[tuple[int, int]] = []
-    for row in np.argsort(-costs, kind="stable").tolist():
-        if sizes[clusters[row]] > 1:
-            sizes[clusters[row]] -= 1
-            refills.append((empty[len(refills)], row))
-            if len(refills) == len(empty):
-                break
+    for empty in np.flatnonzero(sizes == 0).tolist():
+        costs = np.where(sizes[clusters] > 1, costs, -1.0)
+        row = int((costs >= costs.max() * (1 - TIE)).argmax())
+        sizes[clusters[row]] -= 1
+        costs[row] = -1.0
+        refills.append((empty, row))
     return tuple(refills)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -13,16 +13,14 @@ from ..options import DEFAULT_SEED
 from ..preparing.options import PrepareOptions
 from ..preparing.pipeline import prepare
 from ..preparing.prepared import Prepared
-from ..running.progress import Progress, silent
+from ..running.progress import Progress, named, silent
 from ..text import counted
-from .distances import DISTANCES, earliest_lowest
+from .distances import DISTANCES
+from .engine import Search
 from .given_start import given_start
-from .lloyd import run_lloyd
 from .options import STARTS, KMeansOptions
 from .result import Clustering
-from .rules import Rules, best_update, refill_from_farthest, until_settled
 from .space import Space
-from .starts import draw_starts, start_centroids
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -44,36 +42,25 @@ def kmeans(
     progress: Progress = silent,
 ) -> Clustering:
     """Clusters the rows of `x`. `init` names a start, or gives k × columns centroids or a file of them."""
+    options = KMeansOptions(
+        k=k, distance=distance, algorithm=algorithm, restarts=restarts, max_iter=max_iter, tol=tol
+    )
     drawn = isinstance(init, str) and init in STARTS
-    KMeansOptions(k=k, distance=distance, algorithm=algorithm, restarts=restarts, max_iter=max_iter, tol=tol)
+    if drawn and k is None:
+        raise InputError("Say how many clusters with -k; `clustty choose-k` helps to choose.")
     data = prepare(x, prep=prep, missing=missing, seed=seed, distance=distance, progress=progress)
-    space = Space.of(data.filled, DISTANCES[distance])
-    if drawn:
-        if k is None:
-            raise InputError("Say how many clusters with -k; `clustty choose-k` helps to choose.")
-        starts = (
-            start_centroids(space, k, str(init), d) for d in draw_starts(space, k, str(init), restarts, seed)
-        )
+    space, report = Space.of(data.filled, DISTANCES[distance]), named(progress, "Clustering")
+    if drawn and k is not None:
+        space.require_clusters(k)
+        history, final_sse = Search.of(space, replace(options, init=init), [k], report).best(k, seed, report)
     else:
         start = given_start(init, data.matrix.columns, space.distance)
         if k not in (None, len(start)):
-            raise InputError(f"k is {k}, but the start has {counted(len(start), 'centroid')}.")
-        starts, k = [start], len(start)
-    space.require_clusters(k)
-    rules = Rules(
-        space.distance, best_update(space.distance), refill_from_farthest, until_settled(max_iter, tol)
-    )
-    runs = []
-    for start in starts:
-        progress("Clustering", len(runs) / restarts)
-        runs.append(replace(run_lloyd(space.points, space.distance.space(start), rules), centroids=None))
-    sse = np.array([run.sse[-1] for run in runs])
-    best = runs[earliest_lowest(sse)]
-    if drawn:
-        best = best.renumbered(
-            np.argsort(-np.bincount(best.assignment(best.last), minlength=k), kind="stable")
-        )
-    return Clustering(data, best, distance, "lloyd", tuple(sse.tolist()))
+            raise InputError(f"k is {k}, but the start has {counted(len(start), 'centroid')}; leave k out.")
+        options = replace(options, k=len(start), restarts=1)
+        space.require_clusters(len(start))
+        history, final_sse = Search.of(space, options, [len(start)], report).from_centroids(start, report)
+    return Clustering(data, history, distance, cast(Any, algorithm), tuple(final_sse.tolist()))
 
 
 def kmeans_clustering(

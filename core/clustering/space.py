@@ -1,7 +1,7 @@
 """The rows as points of the space in which a search works."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -9,20 +9,48 @@ import numpy as np
 
 from ..errors import InputError
 from ..matrix import Floats, Indices
+from ..running.progress import Progress
+from ..running.resources import thread_count
+from ..running.threads import run_tasks
 from ..text import counted
 from .distances import Distance
 
 _UNIT_ROW_DECIMALS = 11
+_ROWS_FOR_ORIGIN = 64
+_CELLS_PER_BLOCK = 1 << 20
+_MOST_CELLS_OF_PARTS = 1 << 24
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
     points: Floats
     distance: Distance
+    _gram: list[Floats] = field(default_factory=list, init=False)
 
     @classmethod
     def of(cls, rows: Floats, distance: Distance) -> "Space":
         return cls(np.ascontiguousarray(distance.space(rows)), distance)
+
+    @cached_property
+    def origin(self) -> Floats:
+        """What to take off the points before multiplying them, lest an offset eat the precision.
+
+        It is 0, which spares a copy, if they lie about that anyway, and for unit rows.
+        """
+        some = self.points[:: 1 + len(self.points) // _ROWS_FOR_ORIGIN]
+        middle = some.mean(axis=0)
+        offset, mean_norm = np.square(middle).sum(), np.einsum("ij,ij->", some, some) / len(some)
+        return middle if offset > 0.9 * mean_norm and not self.distance.spherical else np.zeros_like(middle)
+
+    def gram(self, progress: Progress) -> Floats:
+        """The inner products of the points about `origin`, computed once."""
+        if not self._gram:
+            self._gram.append(_gram_matrix(self.points, self.origin, progress))
+        return self._gram[0]
+
+    def take(self, rows: Indices) -> "Space":
+        """`rows` ascend."""
+        return self if len(rows) == len(self.points) else Space(self.points[rows], self.distance)
 
     def most_clusters(self, wanted: int) -> int:
         """`wanted`, or the number of distinct rows if that is smaller."""
@@ -58,3 +86,22 @@ class Space:
     def _comparable(self, values: Floats) -> Floats:
         """Multiples of one row differ by rounding once scaled, and adding 0 turns −0 into 0."""
         return (values.round(_UNIT_ROW_DECIMALS) if self.distance.spherical else values) + 0.0
+
+
+def _gram_matrix(points: Floats, origin: Floats, progress: Progress) -> Floats:
+    """By blocks of columns, which are added in their own order whatever the thread count."""
+    rows, columns = points.shape
+    width = max(256, _CELLS_PER_BLOCK // rows)
+    blocks = [slice(first, first + width) for first in range(0, columns, width)]
+
+    def product(block: slice) -> Floats:
+        part = points[:, block] - origin[block] if origin.any() else points[:, block]
+        return part @ part.T
+
+    gram = np.zeros((rows, rows))
+    together = max(1, min(thread_count(), _MOST_CELLS_OF_PARTS // gram.size))
+    for place in range(0, len(blocks), together):
+        progress("", 0.0)
+        for part in run_tasks(product, blocks[place : place + together]):
+            gram += part
+    return gram

@@ -8,7 +8,7 @@ import numpy as np
 from ..matrix import Floats, Indices
 from ..running.r_random import RStream
 from .distances import earliest_lowest, squared_distances
-from .rules import means
+from .rules import means, unit_sums
 from .space import Space
 
 
@@ -28,10 +28,10 @@ def draw_starts(space: Space, k: int, init: str, restarts: int, seed: int) -> It
             yield space.distinct_rows[stream.sample(len(space.distinct_rows), k)]
 
 
-def start_centroids(space: Space, k: int, init: str, draw: np.ndarray) -> Floats:
+def start_centroids(points: Floats, k: int, init: str, draw: np.ndarray, spherical: bool) -> Floats:
     if init == "partition":
-        return means(space.points, draw, k)
-    return space.points[spread_rows(space.points, draw) if init == "kmeans++" else draw]
+        return (unit_sums if spherical else means)(points, draw.astype(np.int32), k)
+    return points[spread_rows(points, draw) if init == "kmeans++" else draw]
 
 
 def spread_rows(points: Floats, uniforms: Floats) -> Indices:

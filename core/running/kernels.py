@@ -1,22 +1,27 @@
 """Compiled kernels. Importing this imports numba, so only large jobs do."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
 from .progress import Progress
+from .threads import task_progress
 
 COMPILING = "Compiling kernels for this machine (first run only)"
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_announce_to: ContextVar[Progress | None] = ContextVar("announce_to", default=None)
 
-def kernel(
-    *, reorder: bool = False, allocates: bool = True, inline: bool = False
-) -> Callable[[Function], Function]:
+
+def kernel(*, reorder: bool = False, allocates: bool = True) -> Callable[[Function], Function]:
     """Declares a function that is compiled on first use, kept on disk, and run without the GIL.
 
     `reorder` lets sums be taken in any order, so that they use vector instructions. A kernel that neither
@@ -24,14 +29,9 @@ def kernel(
     """
 
     def declare(function: Function) -> Function:
-        compiled: Any = numba.njit(
-            nogil=True,
-            error_model="numpy",
-            fastmath={"reassoc", "contract", "nsz"} if reorder else False,
-            forceinline=inline,
-            no_cfunc_wrapper=True,
-            _nrt=allocates,
-        )(function)
+        # numba renews its cache only when the kernel's own file changes, not when that of a part does.
+        function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):08x}"
+        compiled = _compiler(reorder, _nrt=allocates)(function)
         # With nowhere to write, numba refuses to cache, and each process compiles for itself.
         with suppress(RuntimeError):
             compiled.enable_caching()
@@ -40,26 +40,39 @@ def kernel(
     return declare
 
 
+def kernel_part(
+    *, reorder: bool = False, inline: bool = False, allocates: bool = False
+) -> Callable[[Function], Function]:
+    """Declares a function that only the kernels of its own folder call."""
+    return _compiler(reorder, _nrt=allocates, no_cpython_wrapper=True, forceinline=inline)
+
+
 @contextmanager
 def announcing_compilation(progress: Progress) -> Iterator[Progress]:
-    """Tells `progress` when a kernel is being compiled. Report through the callback that this gives."""
-    notice = _Notice(progress)
-    with event.install_listener("numba:compile", notice):
-        yield notice.report
+    """Tells `progress` while kernels compile, and lets it cancel that. Items of `run_tasks` need not ask."""
+    token = _announce_to.set(progress)
+    try:
+        yield progress
+    finally:
+        _announce_to.reset(token)
 
 
-class _Notice(event.Listener):
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
-        self.depth = 0
+def _compiler(reorder: bool, **options: bool) -> Any:
+    fastmath = {"reassoc", "contract", "nsz"} if reorder else False
+    return numba.njit(nogil=True, error_model="numpy", fastmath=fastmath, no_cfunc_wrapper=True, **options)
 
-    def report(self, task: str, share: float) -> None:
-        self.progress(COMPILING if self.depth > 0 else task, share)
 
+@cache
+def _checksum(folder: Path) -> int:
+    return zlib.crc32(b"".join(source.read_bytes() for source in sorted(folder.glob("*.py"))))
+
+
+class _Announcer(event.Listener):
     def on_start(self, event: event.Event) -> None:
-        self.depth += 1
-        if self.depth == 1:
-            self.progress(COMPILING, 0.0)
+        (_announce_to.get() or task_progress())(COMPILING, 0.0)
 
     def on_end(self, event: event.Event) -> None:
-        self.depth -= 1
+        """Only the start of a compiler pass is a safe place to cancel."""
+
+
+event.register("numba:run_pass", _Announcer())

@@ -15,3 +15,8 @@ def silent(task: str, share: float) -> None:
 def part_of(progress: Progress, task: str, start: float, stop: float) -> Progress:
     """A callback for one part of `task`, which spans the shares from `start` to `stop`."""
     return lambda _, share: progress(task, start + share * (stop - start))
+
+
+def named(progress: Progress, task: str, start: float = 0.0, stop: float = 1.0) -> Progress:
+    """The same for work that names no task of its own unless it has news, such as that kernels are compiling."""
+    return lambda news, share: progress(news or task, start + share * (stop - start))

@@ -31,9 +31,9 @@ def using_threads(count: int | None) -> Iterator[None]:
         yield
 
 
-def alone() -> AbstractContextManager[None]:
-    """For work that is already on one of our threads, so that it starts no more."""
-    return _our_threads(1)
+def sharing_threads(ways: int) -> AbstractContextManager[None]:
+    """For work that runs `ways` times side by side, so that together it keeps to the limit."""
+    return _our_threads(max(1, thread_count() // ways))
 
 
 def single_threaded_blas() -> AbstractContextManager[None]:

@@ -1,0 +1,67 @@
+"""A quick pick of k, for when the user gave none."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..clustering.distances import DISTANCES
+from ..clustering.engine import Search, seconds_in_numpy
+from ..clustering.options import SearchOptions
+from ..clustering.space import Space
+from ..options import DEFAULT_SEED
+from ..preparing.prepared import Prepared
+from ..running.progress import Progress, named, part_of, silent
+from .pairs import scored_rows
+from .silhouette import widths_of
+
+_MOST_K = 10
+_MOST_ROWS = 6_000
+_MOST_PRODUCTS = 2e10
+"""Rows² × columns, which is what the distances between all rows cost."""
+_MOST_SECONDS_IN_NUMPY = 1.0
+"""Loading the kernels takes about as long, and compiling them far longer."""
+_CHOOSING = "Choosing k by silhouette"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    k: int
+    reason: str
+    """A sentence for the user."""
+
+
+def suggest_k(
+    data: Prepared,
+    options: SearchOptions | None = None,
+    *,
+    seed: int = DEFAULT_SEED,
+    progress: Progress = silent,
+) -> Suggestion:
+    """The k from 2 to 10 with the best silhouette, as `choose_k` finds it, but on a sample if the data is large."""
+    options = options or SearchOptions()
+    options = replace(options, restarts=min(options.restarts, SearchOptions.restarts))
+    count, columns = data.filled.shape
+    rows = scored_rows(count, seed, min(_MOST_ROWS, math.isqrt(int(_MOST_PRODUCTS / columns))))
+    space = Space.of(data.filled[rows] if len(rows) < count else data.filled, DISTANCES[options.distance])
+    ks = range(2, space.most_clusters(_MOST_K) + 1)
+    if not ks:
+        return Suggestion(1, "k is 1, as the rows are all alike.")
+
+    report = named(progress, _CHOOSING, 0, 0.8)
+    if (
+        options.algorithm == "lloyd"
+        and seconds_in_numpy(space, ks, options.restarts) <= _MOST_SECONDS_IN_NUMPY
+    ):
+        search = Search(space, options)
+    else:
+        search = Search.of(space, options, ks, report)
+    labels = np.array(
+        [history.assignment(history.last) for history, _ in search.best_of_each(ks, seed, report)]
+    )
+    widths = widths_of(space, labels, part_of(progress, _CHOOSING, 0.8, 1)).mean(axis=1)
+    best = int(widths.argmax())
+    sample = f", on a sample of {len(rows):,} rows" if len(rows) < count else ""
+    return Suggestion(
+        ks[best], f"k = {ks[best]} has the best silhouette ({widths[best]:.2f}) of 2..{ks[-1]}{sample}."
+    )

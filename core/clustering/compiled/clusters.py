@@ -1,0 +1,136 @@
+"""What the algorithms share: measuring rows, moving them, placing centroids and refilling empty clusters."""
+
+import numpy as np
+
+from ...matrix import Floats, Indices
+from ...running.kernels import kernel_part
+from ..distances import TIE
+from .geometry import Geometry
+from .state import Centroids, Clusters
+
+
+@kernel_part(reorder=True, inline=True)
+def cost(geometry: Geometry, row: int, centroids: Centroids, cluster: int) -> float:
+    """The squared distance of a row from a centroid."""
+    scale = centroids.scales[cluster]
+    if geometry.is_gram:
+        total = geometry.norms[row] - 2 * scale * centroids.vectors[cluster, row] + centroids.norms[cluster]
+        return total if total > geometry.noise else 0.0
+    # Unit rows that cancel have no direction, which is as far from any row as a right angle.
+    total = 0.0 if scale else 1.0
+    for column in range(geometry.rows.shape[1]):
+        difference = geometry.rows[row, column] - scale * centroids.vectors[cluster, column]
+        total += difference * difference
+    return total
+
+
+@kernel_part(allocates=True)
+def multiply(vectors: Floats, points: Floats, products: Floats) -> None:
+    """Fills `products`, vectors × points, by BLAS."""
+    np.dot(vectors, points.T, products)
+
+
+@kernel_part(inline=True)
+def nearest_two(geometry: Geometry, row: int, centroids: Centroids) -> tuple[int, int]:
+    """A tie goes to the lower centroid."""
+    nearest = runner_up = 0
+    lowest = second = np.inf
+    for cluster in range(len(centroids.scales)):
+        each = cost(geometry, row, centroids, cluster)
+        if each < lowest * (1 - TIE):
+            runner_up, second, nearest, lowest = nearest, lowest, cluster, each
+        elif each < second * (1 - TIE):
+            runner_up, second = cluster, each
+    return nearest, runner_up
+
+
+@kernel_part(reorder=True)
+def measure_sse(geometry: Geometry, clusters: Clusters, centroids: Centroids) -> float:
+    total = 0.0
+    for row in range(len(clusters.of_row)):
+        total += cost(geometry, row, centroids, clusters.of_row[row])
+    return total
+
+
+@kernel_part(inline=True)
+def move(geometry: Geometry, clusters: Clusters, row: int, destination: int) -> None:
+    source = clusters.of_row[row]
+    clusters.of_row[row] = destination
+    clusters.sizes[source] -= 1
+    clusters.sizes[destination] += 1
+    point, left, joined = geometry.rows[row], clusters.sums[source], clusters.sums[destination]
+    for column in range(len(point)):
+        left[column] -= point[column]
+        joined[column] += point[column]
+
+
+@kernel_part()
+def tally(geometry: Geometry, clusters: Clusters) -> None:
+    """Counts and sums the clusters afresh."""
+    for cluster in range(len(clusters.sizes)):
+        clusters.sizes[cluster] = 0
+        for column in range(clusters.sums.shape[1]):
+            clusters.sums[cluster, column] = 0.0
+    for row in range(len(clusters.of_row)):
+        cluster = clusters.of_row[row]
+        if cluster >= 0:
+            clusters.sizes[cluster] += 1
+            point, total = geometry.rows[row], clusters.sums[cluster]
+            for column in range(len(point)):
+                total[column] += point[column]
+
+
+@kernel_part(reorder=True)
+def scale_sums(geometry: Geometry, clusters: Clusters, centroids: Centroids, spherical: int) -> None:
+    """Sets the scales and norms that turn the sums into means, or into unit vectors."""
+    scales, norms, sums = centroids.scales, centroids.norms, clusters.sums
+    for cluster in range(len(norms)):
+        total = 0.0
+        for column in range(0 if geometry.is_gram else sums.shape[1]):
+            total += sums[cluster, column] ** 2
+        norms[cluster] = total
+    for row in range(len(clusters.of_row) if geometry.is_gram else 0):
+        cluster = clusters.of_row[row]
+        if cluster >= 0:
+            norms[cluster] += sums[cluster, row]
+    for cluster in range(len(norms)):
+        if spherical:
+            scales[cluster] = 1 / np.sqrt(norms[cluster]) if norms[cluster] > geometry.noise else 0.0
+            norms[cluster] = 1.0
+        else:
+            scales[cluster] = 1 / clusters.sizes[cluster]
+            norms[cluster] *= scales[cluster] ** 2
+
+
+@kernel_part(reorder=True)
+def place_centroids(
+    geometry: Geometry, clusters: Clusters, centroids: Centroids, spherical: int, shifts: Floats
+) -> None:
+    """Moves the centroids to their clusters. `shifts` gets the squares of how far, if there are coordinates."""
+    scale_sums(geometry, clusters, centroids, spherical)
+    for cluster in range(len(shifts)):
+        scale, total, vector = centroids.scales[cluster], clusters.sums[cluster], centroids.vectors[cluster]
+        shift = 0.0
+        for column in range(len(vector)):
+            shift += (scale * total[column] - vector[column]) ** 2
+            vector[column] = scale * total[column]
+        shifts[cluster] = shift
+        centroids.scales[cluster] = 1.0 if scale else 0.0
+
+
+@kernel_part()
+def refill(geometry: Geometry, clusters: Clusters, centroids: Centroids, moves: Indices) -> int:
+    """Restarts each empty cluster on the farthest row that leaves another behind. Logs and counts these moves."""
+    count = 0
+    for empty in range(len(clusters.sizes)):
+        if clusters.sizes[empty] == 0:
+            farthest, highest = 0, -1.0
+            for row in range(len(clusters.of_row)):
+                if clusters.sizes[clusters.of_row[row]] > 1:
+                    each = cost(geometry, row, centroids, clusters.of_row[row])
+                    if each > highest * (1 + TIE):
+                        farthest, highest = row, each
+            move(geometry, clusters, farthest, empty)
+            moves[count, 0], moves[count, 1] = ~farthest, empty
+            count += 1
+    return count

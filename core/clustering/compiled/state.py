@@ -1,0 +1,193 @@
+"""All that a batch of restarts works on. It is allocated here, so that the kernels can stop and resume."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...matrix import Floats, Indices
+from ..rules import CONVERGED, ITERATION_LIMIT, QUICK_TRANSFER_LIMIT, WITHIN_TOLERANCE
+from .geometry import Geometry
+
+STOP_REASONS = (CONVERGED, WITHIN_TOLERANCE, ITERATION_LIMIT, QUICK_TRANSFER_LIMIT)
+SETTLED, WITHIN_TOL, AT_MAX_ITER, AT_TRANSFER_LIMIT = range(4)
+STARTS = ("kmeans++", "rows", "partition", "given")
+SPREAD, ROWS, PARTITION, GIVEN = range(4)
+STARTING, SEEDING, ASSIGNING, TRANSFERRING, FINISHED = range(5)
+
+_CELLS_PER_BLOCK = 1 << 14
+
+_STATUS = np.dtype(
+    [
+        # The plan
+        ("start", "i8"),
+        ("spherical", "i8"),
+        ("max_iter", "i8"),
+        ("tol", "f8"),
+        # The restart in hand
+        ("restart", "i8"),
+        ("phase", "i8"),
+        ("picked", "i8"),
+        ("iteration", "i8"),
+        ("logged", "i8"),
+        ("sse", "f8"),
+        # Lloyd: the SSE when it was last summed over all rows, or 0 if that is due.
+        ("measured_sse", "f8"),
+        # Hartigan-Wong: rows visited in all, in optimal transfers, and in this stage of quick transfers (or −1)
+        ("visits", "i8"),
+        ("optimal_visits", "i8"),
+        ("quick_visits", "i8"),
+        ("optimal_calm", "i8"),
+        ("quick_calm", "i8"),
+        # The best restart so far
+        ("best", "i8"),
+        ("best_iterations", "i8"),
+        ("best_reason", "i8"),
+    ]
+)
+
+
+class Centroids(NamedTuple):
+    """Centroid c is `scales[c] * vectors[c]`."""
+
+    vectors: Floats
+    scales: Floats
+    norms: Floats
+    """Squared."""
+
+
+class Clusters(NamedTuple):
+    of_row: Indices
+    """−1 for a row that is in none yet."""
+    sizes: Indices
+    sums: Floats
+
+
+class Log(NamedTuple):
+    """The history of one restart. In iteration 0 every row moves, from nowhere."""
+
+    moves: Indices
+    """(row, its new cluster), or (~row, the empty cluster that it refilled)."""
+    ends: Indices
+    """Per iteration, where its moves end."""
+    sse: Floats
+    clusters: Indices
+    """As of the last iteration."""
+    picks: Indices
+    """The rows that were the start."""
+
+
+class Seeding(NamedTuple):
+    candidates: Indices
+    vectors: Floats
+    """The candidates' rows of the geometry."""
+    costs: Floats
+    """Of each row against its nearest pick."""
+    outcomes: Floats
+    """What `costs` would become with each candidate."""
+
+
+class Bounds(NamedTuple):
+    """Lloyd passes over a row until the centroids have drifted far enough that it might move."""
+
+    nearest: Indices
+    safe_until: Floats
+    """Per row, the drift of its cluster up to which it stays."""
+    drifts: Floats
+    """Per cluster, the sum over iterations of its own shift and the largest other one."""
+    shifts: Floats
+
+
+class Transfers(NamedTuple):
+    """Hartigan-Wong's memory of which moves are worth trying."""
+
+    runner_up: Indices
+    live_until: Indices
+    """Per cluster, the optimal-transfer visit from which all rows have seen it as it is."""
+    fresh_until: Indices
+    """The same for visits of any kind."""
+
+
+class Scratch(NamedTuple):
+    """For one thread and one block of rows."""
+
+    rows: Indices
+    points: Floats
+    products: Floats
+    lowest: Floats
+    second: Floats
+    nearest: Indices
+
+    @classmethod
+    def of(cls, geometry: Geometry, k: int) -> "Scratch":
+        columns = 1 if geometry.is_gram else geometry.rows.shape[1]
+        size = block_size(geometry, k)
+        lowest, second = np.empty((2, size))
+        rows, nearest = np.empty((2, size), np.int64)
+        return cls(rows, np.empty((size, columns)), np.empty((k + 2) * size), lowest, second, nearest)
+
+
+def block_size(geometry: Geometry, k: int) -> int:
+    return min(256, max(32, _CELLS_PER_BLOCK // max(geometry.rows.shape[1], k) // 8 * 8))
+
+
+class Batch(NamedTuple):
+    status: Any
+    draws: Floats
+    """A row per restart: what `draw_starts` gave, or the given centroids, flattened."""
+    final_sse: Floats
+    clusters: Clusters
+    centroids: Centroids
+    seeding: Seeding
+    log: Log
+    best: Log
+
+    @classmethod
+    def of(
+        cls, geometry: Geometry, k: int, start: str, draws: Floats, spherical: bool, max_iter: int, tol: float
+    ) -> "Batch":
+        rows, width = geometry.rows.shape
+        status = np.zeros(1, _STATUS)[0]
+        status["start"], status["spherical"] = STARTS.index(start), spherical
+        status["max_iter"], status["tol"] = max_iter, tol
+        trials = draws.shape[1] // k if start == "kmeans++" else 0
+        return cls(
+            status,
+            draws,
+            np.empty(len(draws)),
+            Clusters(np.empty(rows, np.int32), np.empty(k, np.int64), np.empty((k, width))),
+            Centroids(np.empty((k, width)), np.empty(k), np.empty(k)),
+            Seeding(
+                np.empty(trials, np.int64),
+                np.empty((trials, width)),
+                np.empty(rows),
+                np.empty((trials, rows)),
+            ),
+            _empty_log(rows, k, max_iter),
+            _empty_log(rows, k, max_iter),
+        )
+
+    def with_room(self) -> "Batch":
+        """With logs that have room for another iteration."""
+        room = len(self.log.moves) - self.status["logged"]
+        if room >= len(self.log.clusters) + len(self.log.picks):
+            return self
+        log, best = (each._replace(moves=np.tile(each.moves, (2, 1))) for each in (self.log, self.best))
+        return self._replace(log=log, best=best)
+
+
+def empty_bounds(rows: int, k: int) -> Bounds:
+    return Bounds(np.empty(rows, np.int32), np.empty(rows), np.zeros(k), np.empty(k))
+
+
+def empty_transfers(rows: int, k: int) -> Transfers:
+    return Transfers(np.empty(rows, np.int32), np.empty(k, np.int64), np.empty(k, np.int64))
+
+
+def _empty_log(rows: int, k: int, max_iter: int) -> Log:
+    return Log(
+        np.empty((4 * (rows + k), 2), np.int32),
+        np.empty(max_iter + 1, np.int64),
+        np.empty(max_iter + 1),
+        np.empty(rows, np.int32),
+        np.empty(k, np.int64),
+    )

@@ -1,0 +1,190 @@
+"""The one kernel: it takes a batch of restarts some steps further.
+
+A step is a sweep, in which rows are independent of each other and can be shared among threads, and a conclusion.
+"""
+
+from typing import Any
+
+from ...matrix import Floats, Indices
+from ...running.kernels import kernel, kernel_part
+from ..distances import TIE
+from .clusters import measure_sse, refill, scale_sums, tally
+from .geometry import Geometry
+from .hartigan_wong import (
+    NO_MOVE_LEFT,
+    PASS_ENDED,
+    PAUSED,
+    TOO_MANY_SWEEPS,
+    assign_to_start,
+    begin_transfers,
+    optimal_transfers,
+    quick_transfers,
+)
+from .lloyd import find_nearest, move_to_nearest, update_centroids
+from .seeding import draw_candidates, pick_candidate, place_start, try_candidates
+from .state import (
+    ASSIGNING,
+    AT_MAX_ITER,
+    AT_TRANSFER_LIMIT,
+    FINISHED,
+    ROWS,
+    SEEDING,
+    SETTLED,
+    SPREAD,
+    STARTING,
+    TRANSFERRING,
+    WITHIN_TOL,
+    Batch,
+    Bounds,
+    Centroids,
+    Log,
+    Scratch,
+    Transfers,
+)
+
+_GO_ON = -1
+
+
+@kernel(allocates=False)
+def advance(
+    geometry: Geometry,
+    batch: Batch,
+    bounds: Bounds | None,
+    transfers: Transfers | None,
+    scratch: Scratch,
+    first: int,
+    stop: int,
+    steps: int,
+    most_visits: int,
+) -> None:
+    """Sweeps the rows from `first` to `stop` and concludes, up to `steps` times; with 0 steps it only sweeps.
+
+    It runs Lloyd if given `bounds` and Hartigan-Wong if given `transfers`; only that one is compiled.
+    """
+    status, log, clusters, centroids = batch.status, batch.log, batch.clusters, batch.centroids
+    for _ in range(max(steps, 1)):
+        if status.phase == SEEDING:
+            try_candidates(geometry, batch.seeding, scratch, first, stop)
+        elif status.phase == ASSIGNING:
+            if bounds is not None:
+                find_nearest(geometry, centroids, bounds, scratch, first, stop, not status.measured_sse)
+            if transfers is not None:
+                assign_to_start(geometry, clusters, centroids, transfers, first, stop)
+        if not steps:
+            return
+
+        reason = _GO_ON
+        if status.phase <= SEEDING:
+            _conclude_start(geometry, batch)
+        else:
+            if bounds is not None:
+                reason = _conclude_lloyd(geometry, batch, bounds)
+            if transfers is not None:
+                reason = _conclude_transfers(geometry, batch, transfers, most_visits)
+        if reason != _GO_ON:
+            _end_restart(status, batch.final_sse, log, batch.best, reason)
+        if status.phase == FINISHED or len(log.moves) - status.logged < len(log.clusters) + len(log.picks):
+            return
+
+
+@kernel_part(inline=True)
+def _conclude_start(geometry: Geometry, batch: Batch) -> None:
+    """Picks one more centroid by k-means++, or places them all."""
+    status, picks, seeding = batch.status, batch.log.picks, batch.seeding
+    draw = batch.draws[status.restart]
+    if status.phase == SEEDING:
+        picks[status.picked] = pick_candidate(seeding)
+        status.picked += 1
+    if status.start == SPREAD and status.picked < len(picks):
+        draw_candidates(geometry, seeding, draw[status.picked * len(seeding.candidates) :], status.picked)
+        status.phase = SEEDING
+        return
+    for cluster in range(len(picks) if status.start == ROWS else 0):
+        picks[cluster] = draw[cluster]
+    place_start(
+        geometry, batch.clusters, batch.centroids, status.start, status.spherical, draw, picks, seeding.costs
+    )
+    status.phase, status.measured_sse = ASSIGNING, 0.0
+
+
+@kernel_part(inline=True)
+def _conclude_lloyd(geometry: Geometry, batch: Batch, bounds: Bounds) -> int:
+    status, clusters, centroids = batch.status, batch.clusters, batch.centroids
+    move_to_nearest(geometry, clusters, centroids, bounds, status)
+    reason = _end_iteration(status, batch.log, clusters.of_row)
+    if reason != _GO_ON:
+        for cluster in range(len(bounds.drifts)):
+            bounds.drifts[cluster] = 0.0
+        return reason
+    refills = refill(geometry, clusters, centroids, batch.log.moves[status.logged :])
+    if refills:
+        status.logged += refills
+        status.measured_sse = 0.0
+    update_centroids(geometry, clusters, centroids, bounds, status)
+    return _GO_ON
+
+
+@kernel_part(inline=True)
+def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, most_visits: int) -> int:
+    status, clusters, centroids = batch.status, batch.clusters, batch.centroids
+    means = Centroids(clusters.sums, centroids.scales, centroids.norms)
+    if status.phase == ASSIGNING:
+        tally(geometry, clusters)
+        status.sse = measure_sse(geometry, clusters, centroids)
+        _end_iteration(status, batch.log, clusters.of_row)
+        status.logged += refill(geometry, clusters, centroids, batch.log.moves[status.logged :])
+        begin_transfers(geometry, clusters, means, transfers, status)
+        status.phase = TRANSFERRING
+        return _GO_ON
+
+    outcome = PASS_ENDED
+    if status.quick_visits < 0:
+        outcome = optimal_transfers(geometry, clusters, means, transfers, status, most_visits)
+    if outcome == PASS_ENDED:
+        outcome = quick_transfers(geometry, clusters, means, transfers, status, most_visits)
+    if outcome == PAUSED:
+        return _GO_ON
+    scale_sums(geometry, clusters, means, 0)
+    status.sse = measure_sse(geometry, clusters, means)
+    reason = _end_iteration(status, batch.log, clusters.of_row)
+    if outcome == TOO_MANY_SWEEPS:
+        return AT_TRANSFER_LIMIT
+    return SETTLED if outcome == NO_MOVE_LEFT else reason
+
+
+@kernel_part()
+def _end_iteration(status: Any, log: Log, clusters: Indices) -> int:
+    """Logs who moved and the SSE, and applies the counterpart of `until_settled`."""
+    iteration, logged = status.iteration, status.logged
+    for row in range(len(clusters)):
+        if not iteration or clusters[row] != log.clusters[row]:
+            log.moves[logged, 0] = row
+            log.moves[logged, 1] = log.clusters[row] = clusters[row]
+            logged += 1
+    log.ends[iteration], log.sse[iteration] = logged, status.sse
+    status.iteration, status.logged = iteration + 1, logged
+    if not iteration:
+        return _GO_ON
+    if logged == log.ends[iteration - 1]:
+        return SETTLED
+    if status.tol > 0 and abs(status.sse - log.sse[iteration - 1]) <= status.tol * log.sse[iteration - 1]:
+        return WITHIN_TOL
+    return AT_MAX_ITER if iteration >= status.max_iter else _GO_ON
+
+
+@kernel_part()
+def _end_restart(status: Any, final_sse: Floats, log: Log, best: Log, reason: int) -> None:
+    final_sse[status.restart] = status.sse
+    if not status.restart or status.sse < final_sse[status.best] * (1 - TIE):
+        status.best, status.best_iterations, status.best_reason = status.restart, status.iteration - 1, reason
+        for place in range(status.logged):
+            best.moves[place, 0], best.moves[place, 1] = log.moves[place, 0], log.moves[place, 1]
+        for iteration in range(status.iteration):
+            best.ends[iteration], best.sse[iteration] = log.ends[iteration], log.sse[iteration]
+        for row in range(len(log.clusters)):
+            best.clusters[row] = log.clusters[row]
+        for cluster in range(len(log.picks)):
+            best.picks[cluster] = log.picks[cluster]
+    status.restart += 1
+    status.picked = status.iteration = status.logged = 0
+    status.phase = STARTING if status.restart < len(final_sse) else FINISHED
