@@ -42,8 +42,11 @@ def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File,
     if b"\0\0\0\0" not in start and (options.encoding or b"\0" in start or not _is_ascii(file, progress)):
         file, encoding = _as_utf8(file, options.encoding)
     start = file.start(CHUNK_BYTES)
-    if _CONTROL_CHARACTERS.search(start, 0, 4096):
-        raise _not_text(file)
+    if control := _CONTROL_CHARACTERS.findall(start, 0, 4096):
+        if len(control) > 3 or b"\0" not in control:
+            raise _not_text(file)
+        line = start.count(b"\n", 0, start.index(0)) + 1
+        raise InputError(f"Line {line} of {file.name} holds a NUL byte, so the file is damaged or not text.")
     if start.count(b"\r") > 2 * start.count(b"\n") + start.endswith(b"\r"):
         file = File(file.name, BytesIO(with_line_feeds(file.rewound().read())))
     return file, [Decision("Encoding", encoding, "--encoding")]

@@ -1,5 +1,6 @@
 """A block of rows parsed cell by cell. It defines what a table means, and names what is wrong with one."""
 
+import shlex
 from dataclasses import dataclass, field
 from operator import itemgetter
 
@@ -26,8 +27,8 @@ class Block:
 class BadRowError(Exception):
     """`line` counts from the start of the block; `fault` continues a sentence that begins 'Line 7 of FILE'."""
 
-    def __init__(self, line: int, fault: str, column: int | None = None) -> None:
-        self.line, self.fault, self.column = line, fault, column
+    def __init__(self, line: int, fault: str) -> None:
+        self.line, self.fault = line, fault
 
 
 def parse_cells(text: bytes, layout: Layout) -> Block:
@@ -56,7 +57,7 @@ def bad_cell(cell: str, place: int, layout: Layout) -> str:
     advice = "give --decimal" if is_number(cell) else "give it to --na if it means a missing value"
     return (
         f"has {shown!r} in column {place + 1}{f' ({title})' if title else ''}, which holds numbers; "
-        f"correct it, or {advice}, or give --text-column {place + 1} if the column is not data"
+        f"correct it, or {advice}, or give --text-column {shlex.quote(title or str(place + 1))} if the column is not data"
     )
 
 
@@ -66,8 +67,8 @@ def wrong_width(count: int, layout: Layout) -> str:
 
 
 def _is_comment(cells: list[str], layout: Layout) -> bool:
-    """A full row of numbers is data even so: `#N/A` and `#1` are names."""
-    if len(cells) < layout.width:
+    """A full row of numbers is data unless a space follows the mark: `#N/A` and `#1` are names."""
+    if len(cells) < layout.width or cells[0][1:2] in ("", " "):
         return True
     values = [cells[place] for place in layout.columns.data]
     return not any(map(is_number, values)) or 2 * sum(
@@ -76,11 +77,11 @@ def _is_comment(cells: list[str], layout: Layout) -> bool:
 
 
 def _is_remark(cells: list[str], layout: Layout) -> bool:
-    """A sentence, such as a footnote."""
+    """A sentence, such as a footnote, or a rule."""
     if layout.separator == " ":
         return 2 * sum(map(bool, map(is_number, cells))) < len(cells) - 1
     is_short = len(cells) < layout.width and not any(map(is_number, cells[1:]))
-    return " " in cells[0].strip() and is_short
+    return is_short and (" " in cells[0].strip() or not any(map(str.isalnum, cells[0])))
 
 
 def _fitted(record: Record, layout: Layout) -> Record:
@@ -107,6 +108,6 @@ def _values(rows: list[Record], layout: Layout) -> Floats:
         parsed = list(map(notation.value, picked))
         if None in parsed:
             place = data[parsed.index(None)]
-            raise BadRowError(line, bad_cell(cells[place], place, layout), place)
+            raise BadRowError(line, bad_cell(cells[place], place, layout))
         values[row] = parsed
     return values

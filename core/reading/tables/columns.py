@@ -10,7 +10,7 @@ from ..decisions import Decision
 from ..options import FileOptions
 from .formats import Format
 from .notation import is_number, is_whole, missing_spellings
-from .titles import describing_columns, require_title, titles_names
+from .titles import describing_columns, outline, require_title, titles_names
 
 _COLUMNS_AT_EACH_END = 40
 """Where the columns that describe genes are looked for."""
@@ -42,18 +42,20 @@ def sort_columns(
     rows: Sequence[Sequence[str]],
     form: Format,
     options: FileOptions,
+    *,
     known_text: Collection[int] = (),
+    known_data: Collection[int] = (),
 ) -> Columns:
     """`rows` are a sample of the data, as wide as the header."""
     titles = list(header or [""] * len(rows[0]))
     sample = list(zip(*rows, strict=True))
     missing = missing_spellings(options)
     as_text = {require_title(name, titles, each) for each in options.text_columns}
-    as_data = {require_title(name, titles, each) for each in options.data_columns}
+    as_data = {require_title(name, titles, each) for each in options.data_columns} | {*known_data}
     unused = {
         place
         for place, title in enumerate(titles)
-        if title in form.dropped or (not title and not "".join(sample[place]).strip())
+        if title.upper() in form.dropped or (not title and not "".join(sample[place]).strip())
     }
     guessed: set[int] = set()
     described: set[int] = set()
@@ -72,11 +74,13 @@ def sort_columns(
     elif names is None or names >= len(titles):
         free = [place for place in places if place not in as_data | as_text] or places
         names, doubt = _names_column(titles if header else None, sample, free, text, missing)
-    if header and names is not None and form.first_data_column is None and not options.plain:
+    if header and form.first_data_column is None and not options.plain:
         ends = {*places[:_COLUMNS_AT_EACH_END], *places[-_COLUMNS_AT_EACH_END:]}
         described = describing_columns(titles, sorted(ends)) - as_data - text - {names}
-        if names > places[0] and options.row_names is None and _is_counter(sample[places[0]]):
+        if names and names > places[0] and not titles[places[0]] and _is_counter(sample[places[0]]):
             unused.add(places[0])
+        if described | text | unused | {names} >= set(places):
+            described = set()
     annotations = sorted((text | described) - {names})
     set_aside = {*annotations, *unused, names}
     data = [place for place in range(len(titles)) if place not in set_aside]
@@ -87,14 +91,15 @@ def sort_columns(
         return listed([titles[place] or f"column {place + 1}" for place in sorted(chosen)])
 
     finding = "none, so rows are numbered" if names is None else named([names]) + doubt
+    guessed -= as_text | as_data | {names}
     decisions = [Decision("Row names", finding, "--row-names", notable=bool(doubt))]
     if text - {names}:
-        among_data = any(data[0] < place < data[-1] for place in guessed & text - as_text - {names})
-        decisions.append(Decision("Annotation columns", named(text - {names}), "--data-column", among_data))
+        is_odd = any(data[0] < place < data[-1] or _is_partly_numeric(sample[place]) for place in guessed)
+        decisions.append(Decision("Annotation columns", named(text - {names}), "--data-column", is_odd))
     if described:
         decisions.append(Decision("Numbers that are not samples", named(described), "--data-column", True))
     decisions.append(Decision("Data columns", named(data), "--text-column"))
-    return Columns(titles, names, annotations, data, guessed - as_text - as_data - {names}, decisions)
+    return Columns(titles, names, annotations, data, guessed, decisions)
 
 
 def is_text(cells: Sequence[str], missing: frozenset[str]) -> bool:
@@ -118,22 +123,37 @@ def _names_column(
     first = places[0]
     distinct_text = [place for place in places if place in text and _is_distinct(sample[place])]
     if first in text:
-        return first, ""
+        is_prose = titles and titles[first].lower().endswith("description")
+        return places[1] if is_prose and len(places) > 1 and places[1] in distinct_text else first, ""
     if len(places) == 1:
         return None, ""
     if titles and titles_names(titles[first]):
         # R and pandas write their own row numbers in front of a table's names.
         if not titles[first] and _is_counter(sample[first]) and places[1] in distinct_text:
             return places[1], ""
-        is_measured = titles[first].lower() in ("x", "v1") and not _are_ids(sample[first], [], missing)
-        if not is_measured:
+        if _are_names_under(titles[first].lower(), sample[first], missing):
             return first, ""
-    if _are_ids(sample[first], [sample[place] for place in places[1:20] if place not in text], missing):
+    is_one_of_a_series = titles and titles[first] and outline(titles[first]) == outline(titles[places[1]])
+    if not is_one_of_a_series and _are_ids(
+        sample[first], [sample[place] for place in places[1:20] if place not in text], missing
+    ):
         return first, ", though it holds numbers"
     named = [
         place for place in distinct_text if len(sample[place]) > 5 or (titles and titles_names(titles[place]))
     ]
     return next(iter(named), None), ""
+
+
+def _are_names_under(title: str, cells: Sequence[str], missing: frozenset[str]) -> bool:
+    """A column of numbers called `protein` or `x` may well be a measurement."""
+    if title in ("x", "v1"):
+        return _are_ids(cells, [], missing)
+    is_id = [cell.strip() in missing or is_whole(cell.removesuffix(".0")) for cell in cells]
+    return not title or title.startswith("time") or sum(map(bool, is_id)) >= 0.9 * len(cells)
+
+
+def _is_partly_numeric(cells: Sequence[str]) -> bool:
+    return 4 * sum(bool(is_number(cell.strip("<>%$ "))) for cell in cells) >= len(cells)
 
 
 def _are_ids(cells: Sequence[str], others: Sequence[Sequence[str]], missing: frozenset[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -10,12 +11,14 @@ from ...matrix import Axis, Floats, Matrix, Texts
 from ...running.progress import Progress
 from ...text import counted, listed
 from ..decisions import Decision, Reading
+from ..files.decoding import with_line_feeds
 from ..files.opening import File
 from ..options import FileOptions
-from .body import read_body
+from .body import Body, read_body
 from .columns import Columns, is_text
-from .formats import TOTAL_ROWS, Format
-from .layout import find_layout
+from .formats import TOTAL_ROWS
+from .layout import Layout, find_layout
+from .notation import is_number
 from .titles import unused_key
 
 _ROWS_AT_EACH_END = 8
@@ -24,25 +27,17 @@ _ROWS_AT_EACH_END = 8
 
 def read_delimited(file: File, options: FileOptions, progress: Progress) -> Reading:
     layout = find_layout(file, options)
-    _check_last_line(file, layout.format)
+    _check_last_line(file, layout)
     body = read_body(file, layout, progress)
+    if mistaken := _numbers_taken_for_text(layout, body):
+        layout = find_layout(file, options, mistaken)
+        body = read_body(file, layout, progress)
     if not len(body.values):
         raise InputError(f"{file.name} has a header but no rows of data.")
-    for place, cells in zip(layout.columns.texts, body.texts, strict=True):
-        if place in layout.columns.guessed and not is_text(
-            cells[:: len(cells) // 5000 + 1], layout.notation.missing
-        ):
-            # The sample misled: this column is numbers after all, and reading it so names the bad cell.
-            return read_delimited(
-                file, replace(options, data_columns=(*options.data_columns, str(place + 1))), progress
-            )
-    _check_shape(file.name, layout.format, body.values.shape, options)
     matrix = assembled(body.values, body.texts, layout.columns, layout.column_annotations)
-    decisions = list(layout.decisions)
+    decisions = [*layout.decisions, *_about_size(file.name, layout, len(body.values))]
     if body.footnotes:
-        finding = (
-            f"{counted(len(body.footnotes), 'line')} of text under the table, from line {body.footnotes[0]}"
-        )
+        finding = f"{counted(len(body.footnotes), 'line')} under the table, from line {body.footnotes[0]}"
         decisions.append(Decision("Passed over", finding, notable=True))
     return without_totals(Reading(matrix, tuple(decisions)), options)
 
@@ -65,36 +60,55 @@ def assembled(
 
 
 def without_totals(reading: Reading, options: FileOptions) -> Reading:
-    names = reading.matrix.row_names
-    ends = {*range(len(names))[:_ROWS_AT_EACH_END], *range(len(names))[-_ROWS_AT_EACH_END:]}
-    totals = {place for place in ends if TOTAL_ROWS.fullmatch(names[place])}
-    # A spreadsheet fills a footnote's row with empty cells.
-    for place in reversed(range(len(names))[-_ROWS_AT_EACH_END:]):
-        if place not in totals and not (
-            names[place].count(" ") > 1 and np.isnan(reading.matrix.values[place]).all()
-        ):
-            break
-        totals.add(place)
-    if options.plain or not totals or len(totals) == len(names):
-        return reading
-    matrix = reading.matrix.take_rows([place for place in range(len(names)) if place not in totals])
-    finding = listed([names[place] for place in sorted(totals)])
-    return Reading(
-        matrix, (*reading.decisions, Decision("Rows that are not data", finding, "--plain", notable=True))
-    )
+    """Also without footnotes, whose rows a spreadsheet fills with empty cells."""
+    matrix = reading.matrix
+    names, places = matrix.row_names, range(len(matrix.rows))
+    first, last = places[:_ROWS_AT_EACH_END], places[-_ROWS_AT_EACH_END:]
+    left_out = {place for place in (*first, *last) if TOTAL_ROWS.fullmatch(names[place])}
 
-
-def _check_last_line(file: File, form: Format) -> None:
-    if form.last_line:
-        file.stream.seek(max(0, file.size - 100_000))
-        if form.last_line.encode() not in file.stream.read():
-            raise InputError(f"{file.name} is cut short, as it lacks {form.last_line}; download it again.")
-
-
-def _check_shape(name: str, form: Format, shape: tuple[int, ...], options: FileOptions) -> None:
-    declared = form.declared_shape
-    if declared and shape != declared and options == FileOptions():
-        raise InputError(
-            f"{name} declares {declared[0]:,} × {declared[1]:,} values but holds {shape[0]:,} × {shape[1]:,}; "
-            "it may be cut short, or if it was edited, give --skip 2 to read it as it is."
+    def is_below_the_data(place: int) -> bool:
+        return place in left_out or (
+            names[place].count(" ") > 1 and bool(np.isnan(matrix.values[place]).all())
         )
+
+    left_out |= {*takewhile(is_below_the_data, reversed(last))}
+    if options.plain or not 0 < len(left_out) < len(names):
+        return reading
+    finding = listed([names[place] for place in sorted(left_out)])
+    decision = Decision("Rows that are not data", finding, "--plain", notable=True)
+    return Reading(matrix.take_rows(np.delete(places, [*left_out])), (*reading.decisions, decision))
+
+
+def _numbers_taken_for_text(layout: Layout, body: Body) -> list[int]:
+    """A bad cell may be all that the sample saw of a sparse column."""
+    return [
+        place
+        for place, cells in zip(layout.columns.texts, body.texts, strict=True)
+        if place in layout.columns.guessed
+        and any(map(is_number, sample := cells[:: len(cells) // 5000 + 1]))
+        and not is_text(sample, layout.notation.missing)
+    ]
+
+
+def _check_last_line(file: File, layout: Layout) -> None:
+    file.stream.seek(max(0, file.size - 1_000_000))
+    ending, form = file.stream.read(), layout.format
+    if form.last_line and form.last_line.encode() not in ending:
+        raise InputError(f"{file.name} is cut short, as it lacks {form.last_line}; download it again.")
+    unfinished = with_line_feeds(ending).rpartition(b"\n")[2]
+    if form.rows_may_stop_short and 0 < unfinished.count(layout.separator.encode()) < layout.width - 1:
+        raise InputError(f"{file.name} is cut short in the middle of its last line; copy it again.")
+
+
+def _about_size(name: str, layout: Layout, rows: int) -> list[Decision]:
+    """More than a file declares was added by hand; less may have been lost."""
+    declared = layout.format.declared_shape
+    if declared is None:
+        return []
+    shape = rows, layout.width - (layout.format.first_data_column or layout.width - len(layout.columns.data))
+    sizes = f"declares {declared[0]:,} × {declared[1]:,} values but holds {shape[0]:,} × {shape[1]:,}"
+    if shape[0] < declared[0]:
+        raise InputError(
+            f"{name} {sizes}, so it may be cut short; if it was edited, correct its second line."
+        )
+    return [] if shape == declared else [Decision("Size", f"the file {sizes}", notable=True)]

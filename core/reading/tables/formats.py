@@ -46,29 +46,33 @@ def _gct(name: str, head: Sequence[Record]) -> Format | None:
     ):
         raise InputError(f"Line {head[1].line} of {name} should give the size of its GCT table; correct it.")
     rows, columns, row_annotations, column_annotations = [*map(int, sizes), 1, 0][:4]
+    # Files of version 1.2 are met with that leave out the description, or add columns to it.
+    is_regular = len(sizes) == 4 or sum(map(bool, head[2].cells[2:])) == columns
     return Format(
         f"GCT {version[1:]}",
         header=2,
         annotation_rows=column_annotations,
         names=0,
-        first_data_column=1 + row_annotations,
+        first_data_column=1 + row_annotations if is_regular else None,
         declared_shape=(rows, columns),
     )
 
 
 def _cluster3(name: str, head: Sequence[Record]) -> Format | None:
     """PCL and CDT, as Cluster 3.0 and TreeView write them."""
-    titles = [cell.strip().upper() for cell in head[0].cells[:20]]
-    own_rows = [*takewhile(("AID", "EWEIGHT", "EORDER").__contains__, (row.cells[0] for row in head[1:]))]
+    header = next((place for place, record in enumerate(head) if not record.is_commented), 0)
+    titles = [cell.strip().upper() for cell in head[header].cells[:20]]
+    keys = [record.cells[0].strip().upper() for record in head[header + 1 : header + 50]]
+    own_rows = [*takewhile(("AID", "EWEIGHT", "EORDER").__contains__, keys)]
     weights = [place for place, title in enumerate(titles) if title in ("GWEIGHT", "GORDER")]
     if not weights and not own_rows:
         return None
     has_tree = titles[0] == "GID"
     # TreeView lets annotation rows stand anywhere above EWEIGHT.
-    last_own = max((place for place, row in enumerate(head[:50]) if row.cells[0] == "EWEIGHT"), default=0)
+    last_own = keys.index("EWEIGHT") + 1 if "EWEIGHT" in keys else 0
     return Format(
         "CDT" if has_tree or "AID" in own_rows else "PCL",
-        header=0,
+        header=header,
         annotation_rows=max(len(own_rows), last_own),
         names=int(has_tree),
         first_data_column=weights[-1] + 1 if weights else None,
@@ -88,6 +92,8 @@ def _geo(name: str, head: Sequence[Record]) -> Format | None:
         begin = keys.index("!dataset_table_begin")
         return Format("GEO data set", begin + 1, 0, names=0, last_line="!dataset_table_end")
     if not keys[0].startswith(("!Series_", "!Sample_", "!series_matrix_table_begin")):
+        return None
+    if "!series_matrix_table_begin" not in keys and not all(record.is_commented for record in head):
         return None
     if "!series_matrix_table_begin" not in keys[:-2]:
         raise InputError(f"{name} is a GEO series matrix that stops before its table; download it again.")

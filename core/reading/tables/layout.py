@@ -1,7 +1,7 @@
 """Everything that is decided from a sample of a table, before the whole is parsed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...errors import InputError
@@ -13,7 +13,7 @@ from ..options import SEPARATORS, FileOptions
 from .columns import Columns, sort_columns
 from .formats import Format, recognise
 from .header import Top, find_top
-from .notation import Notation, choose_notation, missing_spellings
+from .notation import Notation, choose_notation, is_number, missing_spellings
 from .records import Record, head_lines, records, spread_lines
 from .separators import choose_separator
 from .titles import titles_names, unused_key
@@ -37,7 +37,8 @@ class Layout:
         return len(self.columns.titles)
 
 
-def find_layout(file: File, options: FileOptions) -> Layout:
+def find_layout(file: File, options: FileOptions, numeric: Collection[int] = ()) -> Layout:
+    """`numeric` are columns that are known to hold numbers, whatever the sample suggests."""
     skip = options.skip or 0
     lines = _head(file, skip, 8)
     separator = SEPARATORS.get(options.separator or "") or choose_separator(lines, of_numbers=True)
@@ -62,7 +63,7 @@ def find_layout(file: File, options: FileOptions) -> Layout:
     ]
     if not rows:
         raise InputError(f"{file.name} has a header but no rows of data.")
-    columns = sort_columns(file.name, titles, rows, form, options)
+    columns = sort_columns(file.name, titles, rows, form, options, known_data=numeric)
     cells = (row[place] for row in rows for place in columns.data)
     notation, about_notation = choose_notation(file.name, cells, separator, options)
     annotations = _column_annotations(top, form, columns)
@@ -87,7 +88,8 @@ def _fitted_header(
     name: str, header: Record | None, body: Sequence[Record], usual: int, form: Format
 ) -> tuple[list[str] | None, int]:
     """A title for each column, and how many there are. Separators at the ends of lines make no column."""
-    filled = max(_filled_width(record.cells) for record in body if len(record.cells) == usual)
+    body = [record for record in body if len(record.cells) == usual]
+    filled = max(_filled_width(record.cells) for record in body)
     if header is None:
         return None, filled
     titles = [cell.strip() for cell in header.cells[: _filled_width(header.cells)]]
@@ -97,7 +99,12 @@ def _fitted_header(
         )
     if len(titles) == filled - 1 and form.header is None:
         # R leaves out the corner. A telling corner shows that it is the last title that is missing.
-        if not titles_names(titles[0]) or titles[0].lower() in ("x", "v1"):
+        names_come_last = (
+            len(header.cells) == filled
+            and not is_number(body[0].cells[filled - 1])
+            and is_number(body[0].cells[0])
+        )
+        if not names_come_last and (not titles_names(titles[0]) or titles[0].lower() in ("x", "v1")):
             return ["", *titles], filled
         if len(header.cells) < filled:
             raise _mismatch(name, header, len(titles), body, usual)
@@ -108,7 +115,7 @@ def _fitted_header(
 
 
 def _mismatch(name: str, header: Record, titles: int, body: Sequence[Record], usual: int) -> InputError:
-    line = next(record.line for record in body if len(record.cells) == usual)
+    line = body[0].line
     return InputError(
         f"The header on line {header.line:,} of {name} has {counted(titles, 'name')}, but line {line:,} has "
         f"{counted(usual, 'cell')}; correct it, or give --separator, or --skip if that is no header."
@@ -130,7 +137,7 @@ def _column_annotations(top: Top, form: Format, columns: Columns) -> dict[str, T
     }
     for line, cells in top.annotation_rows:
         key = "" if columns.data[0] == 0 else cells[0].strip()
-        if key not in form.dropped:
+        if key.upper() not in form.dropped:
             cells = _fitted(cells, len(columns.titles))
             found[unused_key(key or f"line {line}", found)] = tuple(
                 cells[place].strip() for place in columns.data

@@ -26,6 +26,8 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 
 _WITH_POINT, _WITH_COMMA = _pattern(".", "," + _SPACES), _pattern(",", "." + _SPACES)
+_SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\b)|\b0\.")
+_ENOUGH_TO_DOUBT = 5
 is_number = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}").fullmatch
 """In either notation."""
 is_whole = re.compile(rf"\s*{_SIGN}[0-9]+\s*").fullmatch
@@ -76,7 +78,7 @@ def choose_notation(
     cells = list(cells)
     if options.decimal:
         decimal, grouped = DECIMAL_MARKS[options.decimal], True
-    elif separator != ";" and "," not in "".join(cells):
+    elif "," not in (joined := " ".join(cells)) and ("." not in joined or _SURELY_DECIMAL.search(joined)):
         decimal, grouped = ".", False
     else:
         decimal, grouped = _marks(name, cells, separator)
@@ -100,8 +102,10 @@ def _marks(name: str, cells: list[str], separator: str) -> tuple[str, bool]:
         # One 1,234 among a thousand decimals is a slip, not a notation; so it has to be seen twice, or whole.
         grouped = [cell for cell, *valid in readable if other in cell and valid[decimal == ","]]
         return decimal, len(grouped) > 1 or any(decimal in cell for cell in grouped)
-    has_whole_numbers = any(map(is_whole, cells))
-    doubtful = [cell for cell in either if "," in cell or has_whole_numbers]
+    # 1.234 is taken at its word, unless it stands among counts such as 87 and 412.
+    counts = [cell for cell in cells if is_whole(cell) and len(cell.strip(" -")) > 1]
+    may_be_counts = min(len(counts), len(either)) >= _ENOUGH_TO_DOUBT and max(map(len, counts)) <= 4
+    doubtful = [cell for cell in either if "," in cell or may_be_counts]
     if not doubtful:
         return ".", False
     if separator == ";" and all("," in cell for cell in either):

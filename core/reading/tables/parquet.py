@@ -27,7 +27,9 @@ def read_parquet(file: File, options: FileOptions, progress: Progress) -> Readin
         sample = [texts_of(array[: max(2, _SAMPLE_CELLS // len(arrays))]) for array in arrays]
         text = {place for place, array in enumerate(arrays) if not _holds_numbers(array.type)}
         form = Format("Parquet", names=0 if has_index else None)
-        columns = sort_columns(file.name, titles, list(zip(*sample, strict=True)), form, options, text)
+        columns = sort_columns(
+            file.name, titles, list(zip(*sample, strict=True)), form, options, known_text=text
+        )
         values = np.empty((count, len(columns.data)))
         # A band at a time, because writing single columns of a row-major array misses the cache.
         for start in range(0, len(columns.data), _COLUMNS_PER_BAND):

@@ -10,7 +10,7 @@ from ..files.decoding import with_line_feeds
 from ..files.limits import MOST_LINE_BYTES
 from ..files.opening import File
 
-COMMENT_MARKS = ("#", "!", "//", "%")
+COMMENT_MARKS = ("#", "!")
 _MOST_LINES_OF_A_CELL = 20
 _SAMPLE_BYTES = 150_000
 _MOST_HEAD_BYTES = 500 * 10**6

@@ -10,12 +10,15 @@ _OF_NAMES = re.compile(
     r"|x|v1|unnamed 0|index|rank|no|number|time ?(points?)?|(row ?)?names?|rows?|y?orfs?|uniqid|uid|id ref"
     r"|((gene|probe|probe ?set|sample|feature|transcript|protein|cell|patient|subject|clone|spot|entrez"
     r"|entrez ?gene|ens(embl)? ?gene|locus|hugo|ncbi|tracking|target)s? ?(ids?|names?|symbols?|no)?)"
-    r"|(.* )?(ids?|identifier|symbol|accession|barcode)"
+    r"|(.* )?(ids?|identifier|symbol|accession|barcode|description)|time (min|h|hr|hours|minutes|days)"
 )
 _OF_IDS = re.compile(r"(.* )?id|(gene|probe|entrez ?(gene)?|ncbi ?gene) ?ids?|entrez ?(gene)?|gweight|gorder")
+_OF_CLASSES = re.compile(r"class|labels?|cluster|target|group|batch")
 _OF_LENGTHS = re.compile(r"((gene|exon|transcript|tx|eff|effective|feature) ?)?(length|len)( bp)?")
 _OF_CHROMOSOMES = re.compile(r"chr|chrom|chromosome( name)?|seqnames?")
-_OF_POSITIONS = re.compile(r"((gene|chrom|tx) ?)?(start|end|stop)( position| bp)?|strand|width|pos|position")
+_OF_POSITIONS = re.compile(
+    r"((gene|chrom|tx) ?)?(start|end|stop)( position| bp)?|strand|width|pos|position|copies"
+)
 _OF_MEASUREMENTS = {"width", "height", "weight", "depth"}
 
 
@@ -25,14 +28,19 @@ def titles_names(title: str) -> bool:
 
 
 def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[int]:
-    """Those of `candidates` whose titles say that they describe the genes: ids, lengths and positions."""
+    """Those of `candidates` whose titles say that they describe the rows: ids, classes, lengths, positions."""
     plain = {place: _plain(titles[place]) for place in candidates}
-    patterns = [_OF_IDS]
+    patterns = [_OF_IDS, _OF_CLASSES]
     if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())):
         patterns += [_OF_CHROMOSOMES, _OF_POSITIONS, _OF_LENGTHS]
     elif _OF_MEASUREMENTS.isdisjoint(plain.values()):
         patterns.append(_OF_LENGTHS)
     return {place for place, title in plain.items() if any(each.fullmatch(title) for each in patterns)}
+
+
+def outline(name: str) -> str:
+    """What s1 and s22 have in common."""
+    return re.sub("[0-9]+", "0", name)
 
 
 def find_title(titles: Sequence[str], wanted: str) -> int | None:
