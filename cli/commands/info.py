@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
+from ...core.reading.layout.titles import unused_key
 from ...core.reading.options import ReadOptions
 from ...core.reading.source import arrange, read_file
-from ...core.reading.tables.titles import unused_key
 from ...core.running.resources import using_threads
 from ...core.table import Table
 from ...core.text import brief, counted, listed

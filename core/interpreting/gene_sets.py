@@ -86,7 +86,7 @@ def yeast_go_slim() -> GeneSets:
 
 def read_gene_sets(path: str | os.PathLike[str]) -> GeneSets:
     """The form of the file is told from its content."""
-    from ..reading.tables.records import records
+    from ..reading.records import records
     from ..reading.text_files import read_text
 
     text = read_text(path)

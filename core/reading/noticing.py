@@ -28,16 +28,13 @@ def _about(axis: Axis, noun: str) -> list[str]:
         if blank := counts.pop("", 0):
             notes.append(f"{counted(blank, noun)} {'has' if blank == 1 else 'have'} no name.")
         if repeated := [name for name, count in counts.items() if count > 1]:
-            verb = "is" if len(repeated) == 1 else "are"
-            notes.append(
-                f"{counted(len(repeated), f'{noun} name')} {verb} repeated, and all are kept: {listed(repeated, 3)}."
-            )
+            how_many = counted(len(repeated), f"{noun} name is", f"{noun} names are")
+            notes.append(f"{how_many} repeated, and every {noun} is kept: {listed(repeated, 3)}.")
     suspects = "".join(_MAY_BE_MANGLED.findall("\n" + "\n\n".join(axis.names) + "\n"))
     for pattern, kind in ((_DATE, "dates"), (_FLOAT, "numbers")):
         mangled = pattern.findall(suspects)
         # Where most names are dates, dates they are.
         if mangled and len(mangled) < 0.8 * len(axis):
-            notes.append(
-                f"Excel seems to have turned {counted(len(mangled), f'{noun} name')} into {kind}: {listed(mangled, 3)}."
-            )
+            how_many = counted(len(mangled), f"{noun} name")
+            notes.append(f"Excel seems to have turned {how_many} into {kind}: {listed(mangled, 3)}.")
     return notes

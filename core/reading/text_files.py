@@ -11,9 +11,9 @@ from ..running.resources import require_memory
 from .files.decoding import decoded, is_parquet
 from .files.opening import File, PathLike, opened
 from .files.unpacking import refusing_damage, unpacked
+from .layout.separators import choose_separator
 from .options import FileOptions
-from .tables.records import Record, lines_of, records
-from .tables.separators import choose_separator
+from .records import Record, lines_of, records
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def table_of(file: File) -> TextTable:
     for record in uncommented:
         if any(map(str.strip, record.cells[width:])) and record.cells != uncommented[0].cells:
             raise InputError(
-                f"Line {record.line} of {file.name} has more cells than the others; a name may hold the separator."
+                f"Line {record.line} of {file.name} has too many cells; a name may hold the separator."
             )
     return TextTable(file.name, [cells[:width] + [""] * (width - len(cells)) for cells in rows])
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...matrix import Matrix
-from ..tables.titles import unused_key
+from ..layout.titles import unused_key
 from ..text_files import TextTable
 from .matching import match_table
 

@@ -9,8 +9,8 @@ from ...matrix import Axis, Matrix, Texts
 from ...text import counted, listed
 from ..files.decoding import is_parquet
 from ..files.opening import File, exists, opened
-from ..tables.formats import is_cls
-from ..tables.titles import find_title, require_title, unused_key
+from ..layout.formats import is_cls
+from ..layout.titles import find_title, require_title, unused_key
 from ..text_files import lines_in, readable, table_of
 from .annotations import transposing
 from .matching import Match, match_table

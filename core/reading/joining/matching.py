@@ -9,6 +9,7 @@ from typing import TypeAlias
 from ...errors import InputError
 from ...matrix import Axis, Matrix, Texts
 from ...text import counted, listed
+from ..layout.titles import titles_names
 from ..text_files import TextTable
 
 _YEAST_NAME = re.compile(r"(Y[A-P][LR][0-9]{3}[CW](?:-[A-Z])?|Q0[0-9]{3})/.*", re.IGNORECASE)
@@ -79,15 +80,30 @@ def match_table(table: TextTable, matrix: Matrix) -> Match:
     if not share and not column_share:
         theirs = listed([cells[0] for cells in table.rows[len(table.rows) > 1 :][:3]])
         raise InputError(
-            f"No name in {table.name} ({theirs}) is that of a row ({listed(matrix.row_names[:3])}) or of a column "
-            f"({listed(matrix.column_names[:3])}); files are joined by name, so make the names agree."
+            f"No name in {table.name} ({theirs}) is that of a row ({listed(matrix.row_names[:3])}) or of a "
+            f"column ({listed(matrix.column_names[:3])}); files are joined by name, so make the names agree."
         )
     axis, key = (matrix.columns, column_key) if is_of_columns else (matrix.rows, key)
-    has_header = not any(_rows_of(axis.names, [table.header[key]]))
+    has_header = _is_header(table, key, axis)
     titles = table.header if has_header else [""] * len(table.header)
     body = table.rows[has_header:]
     rows = _rows_of(axis.names, [cells[key] for cells in body])
     return Match(table.name, titles, body, key, rows, is_of_columns)
+
+
+def _is_header(table: TextTable, key: int, axis: Axis) -> bool:
+    """The first row is data if it has one of the names, or if its other cells recur below, as classes do."""
+    first, *below = table.rows
+    if any(_rows_of(axis.names, [first[key]])):
+        return False
+    if titles_names(first[key]):
+        return True
+    recurring = [
+        any(cells[place] == cell for cells in below)
+        for place, cell in enumerate(first)
+        if cell and place != key
+    ]
+    return 2 * sum(recurring) <= len(recurring)
 
 
 def _best_key(table: TextTable, axis: Axis) -> tuple[int, float]:

@@ -7,10 +7,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ...matrix import Floats, Indices
+from ..layout.notation import Notation
+from ..layout.plan import Layout
+from ..records import COMMENT_MARKS
 from .cells import Block
-from .layout import Layout
-from .notation import Notation
-from .records import COMMENT_MARKS
 
 _LINE_FEED, _QUOTE, _SPACE, _TAB, _ZERO = b'\n" \t0'
 _COMMA_AS_POINT = bytes.maketrans(b",.", b".,")

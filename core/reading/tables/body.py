@@ -12,9 +12,9 @@ from ...running.progress import Progress
 from ...running.resources import require_memory, thread_count
 from ..files.decoding import with_line_feeds
 from ..files.opening import File
+from ..layout.plan import Layout
+from ..records import Record, blocks, next_line
 from .cells import BadRowError, Block, parse_cells, wrong_width
-from .layout import Layout
-from .records import Record, blocks, next_line
 
 BLOCK_BYTES = 1 << 20
 SMALL_BYTES = 2 << 20

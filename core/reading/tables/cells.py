@@ -8,9 +8,9 @@ import numpy as np
 
 from ...matrix import Floats
 from ...text import counted
-from .layout import Layout
-from .notation import is_number
-from .records import Record, lines_of, records
+from ..layout.notation import is_number
+from ..layout.plan import Layout
+from ..records import Record, lines_of, records
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Block:
 
 
 class BadRowError(Exception):
-    """`line` counts from the start of the block; `fault` continues a sentence that begins 'Line 7 of FILE'."""
+    """`line` counts from the start of the block; `fault` goes on from 'Line 7 of FILE'."""
 
     def __init__(self, line: int, fault: str) -> None:
         self.line, self.fault = line, fault
@@ -55,9 +55,10 @@ def bad_cell(cell: str, place: int, layout: Layout) -> str:
     title = layout.columns.titles[place]
     shown = cell.strip() if len(cell) <= 40 else cell[:40] + "…"
     advice = "give --decimal" if is_number(cell) else "give it to --na if it means a missing value"
+    option = f"--text-column {shlex.quote(title or str(place + 1))}"
     return (
         f"has {shown!r} in column {place + 1}{f' ({title})' if title else ''}, which holds numbers; "
-        f"correct it, or {advice}, or give --text-column {shlex.quote(title or str(place + 1))} if the column is not data"
+        f"correct it, or {advice}, or give {option} if the column is not data"
     )
 
 

@@ -13,13 +13,13 @@ from ...text import counted, listed
 from ..decisions import Decision, Reading
 from ..files.decoding import with_line_feeds
 from ..files.opening import File
+from ..layout.columns import Columns, is_text
+from ..layout.formats import TOTAL_ROWS
+from ..layout.notation import is_number
+from ..layout.plan import Layout, find_layout
+from ..layout.titles import unused_key
 from ..options import FileOptions
 from .body import Body, read_body
-from .columns import Columns, is_text
-from .formats import TOTAL_ROWS
-from .layout import Layout, find_layout
-from .notation import is_number
-from .titles import unused_key
 
 _ROWS_AT_EACH_END = 8
 """Where rows of totals are looked for."""

@@ -10,10 +10,10 @@ from ...running.resources import require_memory
 from ..decisions import Decision, Reading
 from ..files.opening import File
 from ..files.unpacking import refusing_damage
+from ..layout.columns import sort_columns
+from ..layout.formats import Format
 from ..options import FileOptions
-from .columns import sort_columns
 from .delimited import assembled, without_totals
-from .formats import Format
 
 _SAMPLE_CELLS = 20_000
 _COLUMNS_PER_BAND = 32

@@ -10,11 +10,11 @@ from ...text import counted, listed
 from ..decisions import Decision
 from ..files.opening import File
 from ..options import SEPARATORS, FileOptions
+from ..records import Record, head_lines, records, spread_lines
 from .columns import Columns, sort_columns
 from .formats import Format, recognise
 from .header import Top, find_top
 from .notation import Notation, choose_notation, is_number, missing_spellings
-from .records import Record, head_lines, records, spread_lines
 from .separators import choose_separator
 from .titles import titles_names, unused_key
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..options import SEPARATORS
+from ..records import COMMENT_MARKS, records
 from .notation import is_number
-from .records import COMMENT_MARKS, records
 
 _DECLARATION = re.compile(r'"?sep=(.)"?')
 _MOST_LINES, _MOST_CHARACTERS = 40, 100_000

@@ -28,7 +28,7 @@ def titles_names(title: str) -> bool:
 
 
 def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[int]:
-    """Those of `candidates` whose titles say that they describe the rows: ids, classes, lengths, positions."""
+    """Those of `candidates` whose titles say that they describe the rows: ids, classes, lengths, places."""
     plain = {place: _plain(titles[place]) for place in candidates}
     patterns = [_OF_IDS, _OF_CLASSES]
     if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from ...errors import InputError
 from ..decisions import Decision
+from ..records import Record
 from .formats import Format
 from .notation import is_number
 from .numeric_header import HEADER, judge_first_row
-from .records import Record
 from .titles import titles_names
 
 _MOST_COLUMNS_JUDGED = 200
@@ -82,7 +82,7 @@ def _has_numeric_titles_below(row: Record, rest: Sequence[Record], table: "_Shap
 
 
 def _best_header(rows: Sequence[Record]) -> Record:
-    """Of several rows of text: no sentence, then one whose cells differ, then one with a telling corner."""
+    """Of several rows of text: no sentence, then one whose cells differ, then a telling corner."""
 
     def merit(row: Record) -> tuple[bool, bool, bool]:
         is_prose = any(cell.startswith(" ") for cell in row.cells)
@@ -161,6 +161,6 @@ class _Shape:
         return len(record.cells) >= self.width and not self.missing.issuperset(values)
 
     def is_commented_header(self, record: Record) -> bool:
-        return (
-            len(record.cells) == self.width or (record.cells[0] == "#" and len(record.cells) == self.width + 1)
+        return len(record.cells) == self.width or (
+            record.cells[0] == "#" and len(record.cells) == self.width + 1
         )

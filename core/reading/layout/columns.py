@@ -157,7 +157,7 @@ def _is_partly_numeric(cells: Sequence[str]) -> bool:
 
 
 def _are_ids(cells: Sequence[str], others: Sequence[Sequence[str]], missing: frozenset[str]) -> bool:
-    """Whole numbers that differ, and are padded with zeros, or sorted, or unlike the fractions beside them."""
+    """Whole numbers that differ, and are zero-padded, sorted, or unlike the fractions beside them."""
     if not all(cell.strip().isascii() and cell.strip().isdigit() and len(cell) < 20 for cell in cells):
         return False
     if any(len(cell) > 1 and cell[0] == "0" for cell in cells):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ...errors import InputError
-from ..files.decoding import with_line_feeds
-from ..files.limits import MOST_LINE_BYTES
-from ..files.opening import File
+from ..errors import InputError
+from .files.decoding import with_line_feeds
+from .files.limits import MOST_LINE_BYTES
+from .files.opening import File
 
 COMMENT_MARKS = ("#", "!")
 _MOST_LINES_OF_A_CELL = 20

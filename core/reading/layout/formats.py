@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from ...errors import InputError
 from ...matrix import Texts
+from ..records import Record
 from .notation import is_whole
-from .records import Record
 from .titles import unused_key
 
 
