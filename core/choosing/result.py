@@ -84,7 +84,8 @@ class ChoiceOfK:
 
     def summary(self) -> Texts:
         curves = self.curves()
-        return (*_agreement(curves), *(line for curve in curves for line in self._doubts(curve)), *self.notes)
+        doubts = [line for curve in curves for line in self._doubts(curve)]
+        return (*_agreement(curves), *doubts, *self._gap_rules(), *self.notes)
 
     def _curve(self, name: str) -> ScoreCurve:
         criterion, values = CRITERIA[name], self.scores[name]
@@ -109,8 +110,14 @@ class ChoiceOfK:
             yield f"{edge}; it cannot judge k = 1."
         elif curve.best == scored[0]:
             yield f"{edge}; a smaller k may be better."
-        if curve.name == "gap" and len(picks := sorted(set(self.best_by_gap_rule.values()))) > 1:
-            yield f"The gap's rules pick from {picks[0]} to {picks[-1]}; {self.gap_rule} is used."
+
+    def _gap_rules(self) -> Iterator[str]:
+        picks = self.best_by_gap_rule
+        if len(set(picks.values())) > 1:
+            each = (f"{rule} {k}" + " (used)" * (rule == self.gap_rule) for rule, k in picks.items())
+            yield f"The gap's rules differ: {', '.join(each)}."
+        elif picks:
+            yield f"The gap's rules ({', '.join(picks)}) all pick {picks[self.gap_rule]}."
 
 
 def _agreement(curves: list[ScoreCurve]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ..clustering.distances import DISTANCES
+from ..clustering.distances import DISTANCES, TIE
 from ..clustering.engine import Search
 from ..clustering.space import Space
 from ..matrix import Floats, MatrixLike, Texts
@@ -95,8 +95,8 @@ def _possible_ks(space: Space, options: ChooseKOptions) -> tuple[range, Texts]:
 
 
 def _sse_scores(best: Floats, sse: Floats) -> dict[str, Floats]:
-    # Taken about the first restart, the spread of equal results is exactly 0.
-    spread = (sse - sse[:, :1]).std(axis=1, ddof=1) if sse.shape[1] > 1 else np.full(len(sse), np.nan)
+    spread = sse.std(axis=1, ddof=1) if sse.shape[1] > 1 else np.full(len(sse), np.nan)
+    spread[spread < TIE * best] = 0
     return {
         "sse": best,
         "sse_mean": sse.mean(axis=1),

@@ -1,0 +1,56 @@
+"""`clustty choose-k`: the scores of a range of k, and what they say."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...core.choosing.options import ChooseKOptions
+from ...core.preparing.options import PrepareOptions
+from ...core.reading.options import ReadOptions
+from ..options import job_from, options_of
+from ..output import OutputOptions, run_and_report
+
+if TYPE_CHECKING:
+    from ...core.choosing.result import ChoiceOfK
+    from ...core.jobs.run import Run
+    from ..printer import Printer
+
+
+@click.command()
+@click.argument("source")
+@options_of(ChooseKOptions, PrepareOptions, ReadOptions, OutputOptions)
+def command(source: str, **values: Any) -> None:
+    """Cluster SOURCE at each k of a range, and score the results. In a pipe, the result is the table of scores.
+
+    `clustty kmeans` with the same options gives the very clustering that was scored.
+
+    \b
+    Examples:
+      clustty choose-k iris -k 1..10 --restarts 50
+      clustty choose-k counts.tsv --prep counts -k 2..20 --by sse,silhouette -o curves.pdf
+      clustty choose-k tumours --by gap --references 200 --algorithm hartigan-wong --restarts 25
+      clustty choose-k tumours --prep pca=2 -k 2..20 --by intra
+    """
+    run_and_report(job_from(source, ChooseKOptions, values), values, lambda run: _choice(run).facts(), _show)
+
+
+def _show(run: Run, printer: Printer) -> None:
+    choice = _choice(run)
+    scores = choice.tables()["scores"]
+    if printer.on_terminal:
+        from ..choice_pictures import curves_picture, intra_scatters, tables_that_fit
+
+        for table in tables_that_fit(scores, printer.console.width):
+            printer.table(table, most_rows=len(table))
+        printer.picture(lambda width: intra_scatters(choice, width))
+        printer.picture(lambda width: curves_picture(choice, width))
+    else:
+        printer.table(scores, main=True)
+    printer.summary(*choice.summary())
+
+
+def _choice(run: Run) -> ChoiceOfK:
+    assert run.choice is not None
+    return run.choice
