@@ -22,10 +22,12 @@ def over_rows(
     count: int,
     width: int,
     progress: Progress = silent,
+    *,
     cells: int = CELLS_PER_BLOCK,
+    fewest: int = 16,
 ) -> list[Result]:
     """`work` for each block of `count` rows. Dividing by zero gives NaN or infinity quietly."""
-    height = max(16, cells // max(1, width))
+    height = max(fewest, cells // max(1, width))
     with np.errstate(all="ignore"):
         if count <= height:
             return [work(slice(0, count))]
@@ -61,7 +63,7 @@ def means(values: Floats, axis: int, progress: Progress = silent) -> Floats:
 class Moments:
     mean: Floats
     sd: Floats
-    """The sample standard deviation: exactly 0 for a constant, NaN for fewer than two values."""
+    """The sample standard deviation: exactly 0 for a constant or a single value, NaN for none."""
 
 
 def moments(values: Floats, axis: int, progress: Progress = silent) -> Moments:
@@ -75,7 +77,7 @@ def moments(values: Floats, axis: int, progress: Progress = silent) -> Moments:
     count, total, squares = np.concatenate(parts, axis=1) if axis == 1 else sum(parts[1:], parts[0])
     with np.errstate(all="ignore"):
         mean = origin + total / count
-        sd = np.sqrt(np.maximum(squares - total * total / count, 0) / (count - 1))
+        sd = np.sqrt(np.maximum(squares - total * total / count, 0) / np.maximum(count - 1, 1))
     sd[sd <= ROUNDING * np.abs(mean)] = 0
     return Moments(mean, sd)
 

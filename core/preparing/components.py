@@ -1,5 +1,6 @@
 """Principal components: centred, not scaled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..running.progress import Progress, part_of, silent
 from .blocks import means, over_rows
 
 _TASK = "Finding principal components"
-_CELLS_PER_PRODUCT = 1 << 19
+_WIDEST_PER_THREAD = 1200
 _NO_VARIANCE = 1e-13
 """Below this share of the first component's variance, a component is rounding error."""
 
@@ -56,14 +57,29 @@ def fit_components(values: Floats, count: int, progress: Progress = silent) -> C
     return Components(centre, axes, variances, float(np.trace(scatter)) / max(1, rows - 1))
 
 
-def _scatter(values: Floats, centre: Floats, progress: Progress) -> Floats:
-    """The centred cross-products of the columns or, if there are fewer of them, of the rows."""
-    wide = values.shape[1] > len(values)
+def cross_products(
+    block_of: Callable[[slice], Floats], length: int, width: int, progress: Progress
+) -> Floats:
+    """Bᵀ·B for a B of `length` × `width`, which `block_of` gives some rows at a time."""
 
     def product(part: slice) -> Floats:
-        block = (values[:, part] - centre[part]).T if wide else values[part] - centre
+        block = block_of(part)
         return block.T @ block
 
-    side = min(values.shape)
-    parts = over_rows(product, max(values.shape), side, progress, max(_CELLS_PER_PRODUCT, 4 * side * side))
-    return sum(parts[1:], parts[0])
+    if width <= _WIDEST_PER_THREAD:
+        parts = over_rows(product, length, width, progress, fewest=2 * width)
+        return sum(parts[1:], parts[0])
+    # Each thread would need a large sum of its own, so BLAS shares out the work instead.
+    total = np.zeros((width, width))
+    for top in range(0, length, _WIDEST_PER_THREAD):
+        progress(_TASK, top / length)
+        total += product(slice(top, top + _WIDEST_PER_THREAD))
+    return total
+
+
+def _scatter(values: Floats, centre: Floats, progress: Progress) -> Floats:
+    """The centred cross-products of the columns or, if there are fewer of them, of the rows."""
+    rows, columns = values.shape
+    if columns > rows:
+        return cross_products(lambda part: (values[:, part] - centre[part]).T, columns, rows, progress)
+    return cross_products(lambda part: values[part] - centre, rows, columns, progress)

@@ -105,6 +105,9 @@ class Stage:
         stage = replace(self, removed=(*self.removed, *self._set_aside(False)))
         return stage.take(False, np.flatnonzero(self.column_faults == 0))
 
+    def noting(self, note: str) -> Stage:
+        return replace(self, matrix=self.matrix.noting(note))
+
     def remarking(self, remark: str) -> Stage:
         return replace(self, remarks=(*self.remarks, remark))
 

@@ -1,0 +1,86 @@
+"""`clustty classify`: how well known classes can be predicted, or the classes of new rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+import numpy as np
+
+from ...core.classifying import report
+from ...core.classifying.options import ClassifyOptions
+from ...core.preparing.options import PrepareOptions
+from ...core.reading.options import ReadOptions
+from ...core.table import Table, named_columns
+from ..options import job_from, options_of
+from ..output import OutputOptions, run_and_report
+
+if TYPE_CHECKING:
+    from ...core.classifying.result import Classification
+    from ...core.jobs.run import Run
+    from ..printer import Printer
+
+_FEWEST_ROWS_SHOWN, _MOST_ROWS_SHOWN = 8, 40
+_WIDTH_OF_A_COLUMN = 11
+
+
+@click.command()
+@click.argument("source")
+@options_of(ClassifyOptions, PrepareOptions, ReadOptions, OutputOptions)
+def command(source: str, **values: Any) -> None:
+    """Classify the rows of SOURCE by k-NN, QDA or LDA. In a pipe, the result is the table of predictions.
+
+    Whatever is learned from values, --prep included, is learned from the training rows alone.
+
+    \b
+    Examples:
+      clustty classify iris --method knn,lda,qda
+      clustty classify data.csv --labels types.csv --method qda --prep cols:sample=3 --train-fraction 0.6
+      clustty classify data.csv --labels types.csv --method lda --shrinkage 0.1 --predict new.csv
+    """
+    run_and_report(job_from(source, ClassifyOptions, values), values, lambda run: _result(run).facts(), _show)
+
+
+def _result(run: Run) -> Classification:
+    assert run.classification
+    return run.classification
+
+
+def _show(run: Run, printer: Printer) -> None:
+    result = _result(run)
+    if printer.on_terminal:
+        for method in range(len(result.outcomes)):
+            _show_method(result, method, printer)
+        if result.scores().count:
+            printer.table(report.scores(result))
+    else:
+        printer.table(result.tables()["predictions"], main=True)
+    printer.summary(*result.summary())
+
+
+def _show_method(result: Classification, method: int, printer: Printer) -> None:
+    outcome, scores = result.outcomes[method], result.scores(method)
+    room = printer.console.width // _WIDTH_OF_A_COLUMN
+
+    def show(table: Table, most_rows: int = _MOST_ROWS_SHOWN) -> None:
+        printer.table(Table(f"{outcome.title} · {table.title}", table.columns), most_rows=most_rows)
+
+    if outcome.dropped:
+        show(report.dropped(result, method), _FEWEST_ROWS_SHOWN)
+    rows = max(_FEWEST_ROWS_SHOWN, scores.count - scores.correct) if scores.count else _MOST_ROWS_SHOWN
+    show(_readable(report.predictions(result, method), result, room), min(rows, _MOST_ROWS_SHOWN))
+    if scores.count and len(result.classes) + 2 > room:
+        show(report.recall(result, method))
+    elif scores.count:
+        table = report.confusion(result, method)
+        show(Table(table.title, named_columns([*table.columns.items(), ("recall", scores.recall)])))
+
+
+def _readable(table: Table, result: Classification, room: int) -> Table:
+    """With probabilities to four places; if the classes are too many, only that of the class predicted."""
+    columns = dict(table.columns)
+    keys = [f"P({name})" for name in result.classes]
+    columns |= {key: np.round(columns[key], 4) for key in keys}
+    if len(columns) > room:
+        columns["probability"] = np.max([columns.pop(key) for key in keys], axis=0)
+    return Table(table.title, columns)

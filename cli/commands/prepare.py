@@ -1,0 +1,67 @@
+"""`clustty prepare`: the matrix after its steps."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...core.exporting.catalogue import tables_of
+from ...core.preparing.options import PrepareOnly, PrepareOptions
+from ...core.preparing.steps.table import parse_steps, steps_help
+from ...core.reading.options import ReadOptions
+from ...core.table import Table
+from ...core.text import counted
+from ..options import job_from, options_of
+from ..output import OutputOptions, run_and_report
+
+if TYPE_CHECKING:
+    from ...core.jobs.run import Run
+    from ..printer import Printer
+
+_ROWS_SHOWN = 10
+_WIDTH_OF_A_COLUMN = 14
+
+
+class _WithSteps(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(
+            "Steps and presets (rows: and cols: are the file's own, even with --transpose)"
+        ):
+            formatter.write_dl(steps_help(), col_max=36)
+
+
+@click.command(cls=_WithSteps)
+@click.argument("source")
+@options_of(PrepareOptions, ReadOptions, OutputOptions)
+def command(source: str, **values: Any) -> None:
+    """Filter, transform and scale SOURCE, and write the matrix with its annotations.
+
+    Gaps are written as gaps. In a pipe, the result is the matrix as TSV.
+
+    \b
+    Examples:
+      clustty prepare counts.tsv --prep counts -o profiles.tsv
+      clustty prepare data.csv --labels labels.csv --prep cols:max-zeros=299,cols:sample=100 -o few.csv
+    """
+    job = job_from(source, PrepareOnly, values)
+    parse_steps(job.preparing.prep)  # A mistake is pointed out before a large file is read.
+    run_and_report(job, values, _facts, lambda run, printer: _show(run, printer, bool(values["outputs"])))
+
+
+def _facts(run: Run) -> dict[str, Any]:
+    matrix = run.data.matrix
+    rows, columns = matrix.shape
+    names = {"row_names": matrix.row_names, "column_names": matrix.column_names}
+    return {"rows": rows, "columns": columns, **names, "values": matrix.values}
+
+
+def _show(run: Run, printer: Printer, written: bool) -> None:
+    if not written:
+        table = next(iter(tables_of(run).values()))
+        if printer.on_terminal:
+            fitting = list(table.columns.items())[: max(2, printer.console.width // _WIDTH_OF_A_COLUMN)]
+            table = Table(table.title, dict(fitting))
+        printer.table(table, main=True, most_rows=_ROWS_SHOWN)
+    rows, columns = run.data.matrix.shape
+    printer.summary(f"Prepared {counted(rows, 'row')} × {counted(columns, 'column')}.")

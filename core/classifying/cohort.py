@@ -1,0 +1,178 @@
+"""The rows that take part: their labels, the classes chosen, and any new rows to classify."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..matrix import Axis, Indices, Matrix, Texts, as_matrix
+from ..preparing.stage import Stage
+from ..running.progress import Progress
+from ..text import counted, listed
+
+MOST_CLASSES = 1000
+
+
+def labelled(matrix: Matrix, labels: Any) -> Matrix:
+    """`labels` is as `--labels`, a class per row, or a mapping or Series from names to classes."""
+    if isinstance(labels, str | os.PathLike):
+        from ..reading.joining.labels import with_labels
+
+        return with_labels(matrix, os.fspath(labels))
+    if labels is None:
+        if matrix.rows.labels is None:
+            known = "".join(f"{key}, " for key in list(matrix.rows.annotations)[:8])
+            raise InputError(
+                f"Classifying needs classes; give --labels {known or 'a column, '}a file or name-prefix."
+            )
+        return matrix
+    annotations = {**matrix.rows.annotations, "class": _texts(_per_row(labels, matrix.row_names))}
+    return replace(matrix, rows=replace(matrix.rows, annotations=annotations, label_key="class"))
+
+
+def chosen_classes(rows: Axis, wanted: str | Sequence[Any] | None) -> Texts:
+    """Those `wanted` in their order, else all of them sorted."""
+    present = _sorted(set(rows.labels or ()) - {""})
+    classes = present if wanted is None else tuple(dict.fromkeys(_matched(wanted, present)))
+    if len(classes) < 2:
+        left = f"only {classes[0]}" if classes else "none"
+        raise InputError(
+            f"Classifying needs two classes or more, but there is {left}; check --labels and --classes."
+        )
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"The labels have {len(classes):,} classes, more than {MOST_CLASSES:,}; check --labels."
+        )
+    return classes
+
+
+def class_numbers(rows: Axis, classes: Texts) -> Indices:
+    """−1 for a row of no or another class."""
+    numbers = dict.fromkeys(rows.labels or (), -1) | {name: place for place, name in enumerate(classes)}
+    return np.fromiter(map(numbers.__getitem__, rows.labels or ()), np.intp, len(rows))
+
+
+def of_classes(stage: Stage, classes: Texts) -> Stage:
+    rows = stage.matrix.rows
+    kept = np.flatnonzero(class_numbers(rows, classes) >= 0)
+    if len(kept) == len(rows):
+        return stage
+    unlabelled = [name for name, label in zip(rows.names, rows.labels or (), strict=True) if not label]
+    if unlabelled:
+        stage = stage.remarking(
+            f"{counted(len(unlabelled), 'row')} with no label left out: {listed(unlabelled)}"
+        )
+    return stage.take(True, kept).reporting(f"classes {listed(classes)}")
+
+
+def new_rows(source: Any, known: Matrix, needed: Indices, progress: Progress) -> Matrix:
+    """The rows of `source` over the columns of `known`, matched by name. Those not `needed` may be gaps."""
+    name = "the new data"
+    if isinstance(source, str | os.PathLike):
+        from ..reading.source import read_matrix
+
+        name, names = os.fspath(source), set(known.column_names)
+        new = read_matrix(name, transpose=known.transposed, progress=progress)
+        if len(names.intersection(new.row_names)) > len(names.intersection(new.column_names)):
+            new = new.transpose().noting(
+                "It is the other way round from the training data, and was transposed."
+            )
+    else:
+        new = as_matrix(source)
+        if not isinstance(source, Matrix) and not hasattr(source, "columns"):
+            if new.shape[1] != known.shape[1]:
+                raise InputError(f"The new rows have {new.shape[1]:,} columns, not {known.shape[1]:,}.")
+            new = replace(new, columns=known.columns)
+    values = new.values
+    if new.column_names != known.column_names:
+        values = np.full((len(values), known.shape[1]), np.nan)
+        values[:, needed] = new.values[:, _places(known.columns, needed, new.columns, name)]
+    notes = tuple(f"In {name}: {note}" for note in new.notes)
+    return replace(known, values=values, rows=new.rows, notes=notes)
+
+
+def joined(known: Stage, new: Stage) -> Stage:
+    """The new rows under the known ones. They keep a label only from an annotation of the same name."""
+    upper, lower = known.matrix.rows, new.matrix.rows
+    annotations = {
+        key: upper.annotations.get(key, ("",) * len(upper)) + lower.annotations.get(key, ("",) * len(lower))
+        for key in {**upper.annotations, **lower.annotations}
+    }
+    rows = replace(upper, names=upper.names + lower.names, annotations=annotations)
+    matrix = replace(known.matrix, values=np.vstack([known.values, new.values]), rows=rows)
+    remarks = (f"In the new rows, {report}" for report in new.reports if report.note)
+    return replace(
+        known,
+        matrix=matrix.noting(*new.matrix.notes, *remarks),
+        row_faults=np.concatenate([known.row_faults, new.row_faults]),
+    )
+
+
+def _places(known: Axis, needed: Indices, new: Axis, source: str) -> list[int]:
+    wanted = known.take(needed).names
+    places = {name: place for place, name in enumerate(new.names)}
+    if absent := [name for name in wanted if name not in places]:
+        raise InputError(
+            f"{counted(len(absent), 'training column')} cannot be found in {source}: {listed(absent, 20)}; "
+            "add them, or train without them by a keep step in --prep."
+        )
+    copies = Counter(known.names) | Counter(new.names)
+    if repeated := [name for name in dict.fromkeys(wanted) if copies[name] > 1]:
+        raise InputError(
+            f"The columns of {source} cannot be matched by name, since {listed(repeated)} repeat; "
+            "give both files the same columns in the same order."
+        )
+    return [places[name] for name in wanted]
+
+
+def _per_row(labels: Any, names: Texts) -> Sequence[Any]:
+    if hasattr(labels, "keys"):
+        keys = tuple(map(str, labels.keys()))
+        by_name = dict(zip(keys, labels.values() if isinstance(labels, Mapping) else labels, strict=False))
+        if isinstance(labels, Mapping) or (len(by_name) == len(keys) and by_name.keys() >= set(names)):
+            return [by_name.get(name) for name in names]
+    if getattr(labels, "ndim", 1) != 1 or len(labels) != len(names):
+        raise InputError(
+            f"labels must hold one class for each of the {len(names):,} rows, not {np.shape(labels)}."
+        )
+    return labels.tolist() if hasattr(labels, "tolist") else labels
+
+
+def _texts(labels: Sequence[Any]) -> Texts:
+    def text(label: Any) -> str:
+        if isinstance(label, str):
+            return str(label)
+        written = str(label).removesuffix(".0")
+        return "" if written in ("None", "nan", "<NA>", "NaT") else written
+
+    texts = {label: text(label) for label in set(labels)}
+    return tuple(map(texts.__getitem__, labels))
+
+
+def _sorted(classes: set[str]) -> Texts:
+    """Numbers by size, as R orders the levels of a factor."""
+    try:
+        return tuple(sorted(sorted(classes), key=float))
+    except ValueError:
+        return tuple(sorted(classes))
+
+
+def _matched(wanted: str | Sequence[Any], present: Texts) -> list[str]:
+    spellings = {name.casefold(): name for name in present} | {name: name for name in present}
+    words = wanted.split(",") if isinstance(wanted, str) else list(_texts(wanted))
+    found = []
+    while words:
+        # A class may have commas in its own name, so the longest run of words that names one counts.
+        runs = ((end, ",".join(words[:end]).strip()) for end in range(len(words), 0, -1))
+        hits = ((end, spellings.get(run) or spellings.get(run.casefold())) for end, run in runs)
+        end, name = next(((end, name) for end, name in hits if name), (1, None))
+        if name:
+            found.append(name)
+        elif words[0].strip():
+            raise InputError(f"No row has the class {words[0].strip()!r}; choose from {listed(present, 20)}.")
+        words = words[end:]
+    return found

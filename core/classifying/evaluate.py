@@ -1,0 +1,182 @@
+"""Classifying: choose the rows, split them, learn from one part and judge the other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from ..matrix import Indices, Matrix, MatrixLike, as_matrix
+from ..preparing.blocks import is_complete
+from ..preparing.gaps import first_stage
+from ..preparing.options import PrepareOptions
+from ..preparing.pipeline import Fitted, advised, apply_steps, fit_steps
+from ..preparing.prepared import Prepared
+from ..preparing.stage import Stage
+from ..preparing.steps.filters import Choice
+from ..preparing.steps.scaling import Logarithm
+from ..preparing.steps.table import parse_steps
+from ..running.progress import Progress, part_of, silent
+from ..text import listed
+from . import cohort, splits
+from .models.model import Model, Verdicts
+from .options import DEFAULT_FOLDS, METHODS, ClassifyOptions
+from .result import Classification, DroppedColumn, Outcome
+from .training import Course, before_and_after_split
+
+
+def classify(
+    data: "MatrixLike | Prepared",
+    labels: Any = None,
+    *,
+    method: str | Sequence[str] = ClassifyOptions.method,
+    classes: str | Sequence[Any] | None = None,
+    folds: int | None = None,
+    train_fraction: float | None = None,
+    train_ids: str | PathLike[str] | Sequence[Any] | None = None,
+    predict: "str | PathLike[str] | MatrixLike | None" = None,
+    neighbours: int = ClassifyOptions.neighbours,
+    max_correlation: float | None = None,
+    shrinkage: float = ClassifyOptions.shrinkage,
+    prep: str = PrepareOptions.prep,
+    missing: str = PrepareOptions.missing,
+    seed: int = PrepareOptions.seed,
+    progress: Progress = silent,
+) -> Classification:
+    """Tests k-NN, QDA or LDA on rows of known class, or classifies the new rows of `predict`.
+
+    `labels` is as `--labels`, a class per row, or a mapping from names; a Matrix may bring its own.
+    """
+    options = ClassifyOptions(
+        method=method if isinstance(method, str) else ",".join(method),
+        folds=folds,
+        train_fraction=train_fraction,
+        train_ids=None if train_ids is None else "given",
+        predict=None if predict is None else "given",
+        neighbours=neighbours,
+        max_correlation=max_correlation,
+        shrinkage=shrinkage,
+    )
+    preparing = PrepareOptions(prep=prep, missing=missing, seed=seed)
+    matrix = cohort.labelled(data.matrix if isinstance(data, Prepared) else as_matrix(data), labels)
+    steps = parse_steps(prep, matrix.transposed, seed)
+    early, late = before_and_after_split(steps)
+    names = cohort.chosen_classes(matrix.rows, classes)
+    stage = cohort.of_classes(first_stage(advised(matrix, steps)), names)
+    stage, fitted = fit_steps(stage, early, preparing, progress)
+    if any(step.selects_rows for step in early):
+        left = set(cohort.chosen_classes(stage.matrix.rows, None))
+        names = tuple(name for name in names if name in left)
+        stage = cohort.of_classes(stage, names)
+    if early != steps[: len(early)]:
+        moved = listed([step.text for step in early[steps.index(late[0]) :]])
+        stage = stage.noting(f"Rows are chosen before the split, so {moved} ran ahead of {late[0].text}.")
+    if predict is not None:
+        new = cohort.new_rows(predict, matrix, _needed_columns(matrix, fitted), progress)
+        split = splits.prediction_split(len(stage.values), len(new.values))
+        stage = cohort.joined(stage, apply_steps(first_stage(new), fitted, progress))
+        truth = cohort.class_numbers(stage.matrix.rows, names)
+    else:
+        truth = cohort.class_numbers(stage.matrix.rows, names)
+        if train_ids is not None:
+            split = splits.named_split(stage.matrix.row_names, train_ids)
+        elif train_fraction is not None:
+            split = splits.random_split(len(truth), train_fraction, seed)
+        else:
+            split = splits.stratified_folds(truth, folds or DEFAULT_FOLDS, seed)
+    plan = [*late, None] if late or not is_complete(stage.values) else []
+    return _evaluate(Course(stage, truth, names, plan, preparing, options), split, progress)
+
+
+def _needed_columns(matrix: Matrix, fitted: Sequence[Fitted]) -> Indices:
+    """All but those that are dropped before any step looks across a row."""
+    needed = np.arange(matrix.shape[1])
+    for change in (each.change for each in fitted):
+        if not isinstance(change, Choice | Logarithm):
+            break
+        if isinstance(change, Choice) and not change.on_rows:
+            needed = needed[change.positions]
+    return needed
+
+
+def _evaluate(course: Course, split: splits.Split, progress: Progress) -> Classification:
+    test = np.flatnonzero(split.rounds != splits.TRAINING)
+    tallies = [_Tally(test, course, method) for method in course.options.methods]
+    is_crossed = split.count > 1
+    parts = 2 * split.count + bool(course.steps)
+
+    def part(number: int, prefix: str = "") -> Progress:
+        return lambda task, share: progress(prefix + task, (number + share) / parts)
+
+    fitted: list[Fitted] = []
+    sizes, untrained = np.zeros(len(course.classes), dtype=np.intp), set()
+    for turn, (training, tested) in enumerate(split):
+        prefix = f"Fold {turn + 1} of {split.count}: " if is_crossed else ""
+        trained = course.train(training, part(2 * turn, prefix))
+        tested, verdicts = trained.judge(course.stage, tested, part(2 * turn + 1, prefix))
+        for tally, model, each in zip(tallies, trained.models, verdicts, strict=True):
+            tally.add(tested, model, each)
+        fitted, sizes = trained.steps, sizes + trained.sizes
+        untrained.update(np.flatnonzero(trained.sizes == 0).tolist())
+        del trained
+    report = part_of(part(parts - 1), "Preparing", 0, 1)
+    shown = _shown(course, None if is_crossed else fitted, report)
+    if untrained:
+        absent = listed([course.classes[place] for place in sorted(untrained)])
+        shown = shown.noting(
+            f"{absent} had no training rows{' in a fold' * is_crossed}, so could not be predicted."
+        )
+    folds = split.rounds if is_crossed else None
+    outcomes = tuple(tally.outcome() for tally in tallies)
+    return Classification(
+        shown.prepared(),
+        course.classes,
+        course.truth,
+        test,
+        folds,
+        int(sizes.argmax()),
+        split.description,
+        outcomes,
+    )
+
+
+def _shown(course: Course, fitted: list[Fitted] | None, progress: Progress) -> Stage:
+    """Every row as the model saw it. Each fold saw them differently, so then the steps are fitted on all."""
+    if fitted is not None:
+        return apply_steps(course.stage, fitted, progress)
+    stage, _ = fit_steps(course.stage, course.steps, course.preparing, progress)
+    if len(stage.reports) == len(course.stage.reports):
+        return stage
+    return stage.noting("Each fold was prepared from its own training rows; the steps below are for display.")
+
+
+class _Tally:
+    """One method's verdicts, gathered over the rounds."""
+
+    def __init__(self, test: Indices, course: Course, method: str) -> None:
+        self.test, self.method, self.options = test, method, course.options
+        self.predicted, self.tied = np.full(len(test), -1), np.zeros(len(test), dtype=bool)
+        self.probabilities = np.full((len(test), len(course.classes)), np.nan)
+        self.dropped: dict[str, DroppedColumn] = {}
+        self.drops: Counter[str] = Counter()
+        self.notes: dict[str, None] = {}
+
+    def add(self, rows: Indices, model: Model, verdicts: Verdicts) -> None:
+        places = np.searchsorted(self.test, rows)
+        self.predicted[places], self.tied[places] = verdicts.predicted, verdicts.tied
+        self.probabilities[places] = verdicts.probabilities
+        dropped = {each.name: each for each in model.dropped}
+        self.dropped |= dropped
+        self.drops.update(dropped.keys())
+        self.notes |= dict.fromkeys(model.notes)
+
+    def outcome(self) -> Outcome:
+        title = METHODS[self.method].replace("k", str(self.options.neighbours))
+        if self.options.shrinkage and self.method != "knn":
+            title += f" (shrinkage {self.options.shrinkage:g})"
+        dropped = tuple(replace(each, splits=self.drops[name]) for name, each in self.dropped.items())
+        return Outcome(
+            self.method, title, self.predicted, self.probabilities, self.tied, dropped, tuple(self.notes)
+        )

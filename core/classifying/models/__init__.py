@@ -1,0 +1,1 @@
+"""The classifiers: each is fitted on training rows, and then judges others."""
