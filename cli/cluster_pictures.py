@@ -2,6 +2,7 @@
 
 import textwrap
 
+import numpy as np
 from rich.segment import Segment
 
 from ..core.comparing.runs import clustering_of
@@ -27,12 +28,13 @@ _UNBROKEN_SPACE = "\u00a0"
 def centroid_plot(run: Run, width: int) -> Picture:
     clustering, names = clustering_of(run), run.data.matrix.column_names
     x, profiles = column_means(clustering.centroids[:_MOST_CURVES], _MOST_POINTS)
-    # A curve's number stands where it is farthest above the others.
-    peaks = (profiles - profiles.mean(axis=0)).argmax(axis=1)
+    # A curve's number stands where it is farthest from the nearest other.
+    gaps = np.sort(np.abs(profiles[:, None] - profiles), axis=1)
+    peaks = gaps[:, min(1, len(profiles) - 1)].argmax(axis=1)
     plot = Plot(
         [Curve(x, profile, cluster_colour(cluster)) for cluster, profile in enumerate(profiles)],
         marks=[
-            Mark(x[peak], profiles[cluster, peak], f" {cluster + 1} ", cluster_colour(cluster), boxed=True)
+            Mark(x[peak], profiles[cluster, peak], str(cluster + 1), cluster_colour(cluster), boxed=True)
             for cluster, peak in enumerate(peaks)
         ],
         x_names=(x.tolist(), [names[int(place)] for place in x]),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..core.clustering.tables import clustering_tables
+from ..core.clustering.tables import clustering_summary, clustering_tables
 
 if TYPE_CHECKING:
     from ..core.jobs.run import Run
@@ -13,16 +13,13 @@ if TYPE_CHECKING:
 _MOST_MISPLACED = 20
 
 
-def print_clusters(run: Run, printer: Printer) -> None:
-    """A pipe gets the table of members; a terminal each cluster's size and names, and the labels."""
+def print_clusters(run: Run, printer: Printer, *introduction: str) -> None:
+    """A pipe gets the members; a terminal, which has had a picture, how they stand to the labels."""
     tables = clustering_tables(run)
     if not printer.on_terminal:
         printer.table(tables["members"], main=True)
-        return
-    from .cluster_pictures import member_lists
-
-    printer.picture(lambda width: member_lists(run, width))
-    if "labels" in tables:
+    elif "labels" in tables:
         printer.table(tables["labels"])
         if misplaced := tables["misplaced"]:
             printer.table(misplaced, most_rows=_MOST_MISPLACED)
+    printer.summary(*introduction, *clustering_summary(run))

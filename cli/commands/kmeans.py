@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...core.clustering.options import STARTS, KMeansOptions
-from ...core.clustering.tables import clustering_facts, clustering_summary
+from ...core.clustering.tables import clustering_facts
 from ...core.errors import InputError
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
@@ -43,8 +43,8 @@ def command(source: str, **values: Any) -> None:
 
 def _show(run: Run, printer: Printer) -> None:
     if printer.on_terminal:
-        from ..cluster_pictures import centroid_plot
+        from ..cluster_pictures import centroid_plot, member_lists
 
         printer.picture(lambda width: centroid_plot(run, width))
+        printer.picture(lambda width: member_lists(run, width))
     print_clusters(run, printer)
-    printer.summary(*clustering_summary(run))

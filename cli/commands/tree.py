@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...core.clustering.tables import clustering_facts, clustering_summary
+from ...core.clustering.tables import clustering_facts
 from ...core.options import Options, option
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
@@ -21,10 +21,14 @@ if TYPE_CHECKING:
     from ...core.jobs.run import Run
     from ..printer import Printer
 
+_LEAST_LINES, _OTHER_LINES = 16, 8
+
 
 @dataclass(frozen=True, kw_only=True)
 class DrawingOptions(Options):
-    lines: int = option(40, "The most lines for the dendrogram; subtrees fold to fit.", least=2, most=10_000)
+    lines: int | None = option(
+        None, "Fold the dendrogram to this many lines.  [default: to fit]", least=2, most=10_000
+    )
 
 
 @click.command()
@@ -48,16 +52,17 @@ def _facts(run: Run) -> dict[str, Any]:
     return run.tree.facts() | (clustering_facts(run) if run.clustering else {})
 
 
-def _show(run: Run, printer: Printer, lines: int) -> None:
+def _show(run: Run, printer: Printer, lines: int | None) -> None:
     tree = run.tree
     assert tree is not None
     if printer.on_terminal:
         from ...tui.drawing.dendrogram import draw_dendrogram
 
-        printer.picture(lambda width: draw_dendrogram(fold(tree, lines), width))
+        folding = fold(tree, lines or max(_LEAST_LINES, printer.console.height - _OTHER_LINES))
+        printer.picture(lambda width: draw_dendrogram(folding, width))
+        printer.console.line()
     if run.clustering:
-        print_clusters(run, printer)
-        printer.summary(*tree.summary(), *clustering_summary(run))
+        print_clusters(run, printer, *tree.summary())
         return
     if not printer.on_terminal:
         printer.table(tree.tables()["merges"], main=True)

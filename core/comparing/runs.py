@@ -35,8 +35,8 @@ def between_iterations(run: Run, before: int, after: int) -> Comparison:
 def between_runs(first: Run, second: Run) -> Comparison:
     """Over the rows of `first`, joined by name, since the runs may have kept different rows."""
     theirs = clusters_of(second)
-    cluster = dict(zip(_occurrences(second.data.matrix.row_names), theirs.groups.tolist(), strict=True))
-    joined = np.array([cluster.get(row, -1) for row in _occurrences(first.data.matrix.row_names)])
+    cluster = dict(zip(occurrences(second.data.matrix.row_names), theirs.groups.tolist(), strict=True))
+    joined = np.array([cluster.get(row, -1) for row in occurrences(first.data.matrix.row_names)])
     return Comparison(clusters_of(first), Partition(joined, theirs.titles))
 
 
@@ -56,7 +56,7 @@ def clustering_of(result: Run | Tree | Clustering) -> Clustering:
     return clustering
 
 
-def _occurrences(names: Texts) -> Iterator[tuple[str, int]]:
+def occurrences(names: Texts) -> Iterator[tuple[str, int]]:
     """Tells apart the rows of a repeated name."""
     seen: Counter[str] = Counter()
     for name in names:

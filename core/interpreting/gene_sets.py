@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -93,7 +94,7 @@ def read_gene_sets(path: str | os.PathLike[str]) -> GeneSets:
     # The lines of a GMT differ in length, which would mislead the reader's choice of separator.
     separator = "\t" if "\t" in text else max(",;", key=text.count)
     rows = [record.cells for record in records(text.split("\n"), separator) if not record.is_commented]
-    source = os.path.basename(path)  # noqa: PTH119
+    source = Path(path).name
     mapped = [cells for cells in rows if len(cells) > 5 and _SGD_ID.fullmatch(cells[2].strip())]
     mapped = [cells for cells in mapped if cells[3].strip().upper() in ("C", "F", "P")]
     if 2 * len(mapped) <= len(rows):
@@ -119,4 +120,5 @@ def _mapped_sets(rows: list[list[str]]) -> list[GeneSet]:
     genes = defaultdict(list)
     for orf, _, _, _, term, term_id, *_ in rows:
         genes[term.strip(), term_id.strip().upper()].append(orf)
-    return [GeneSet(*term, orfs) for term, orfs in genes.items() if term[1] and term[1] not in _ROOT_TERMS]
+    sets = (GeneSet(term, term_id, orfs) for (term, term_id), orfs in genes.items())
+    return [each for each in sets if each.id and each.id not in _ROOT_TERMS]

@@ -13,13 +13,13 @@ from ..preparing.prepared import Prepared
 from ..running.progress import Progress, silent
 from ..running.resources import require_memory
 from ..text import counted
-from .linkage import agglomerate, join_in_numpy
+from .linkage import agglomerate, merge_groups
 from .options import TreeOptions
 from .pairs import pair_distances
 from .result import Tree, check_cut
 
-COMPILED_FROM_ROWS = 8_000
-"""Below this, loading numba takes longer than it saves."""
+COMPILED_FROM_ROWS = 5_000
+"""Smaller trees take little longer in NumPy than numba takes to load."""
 
 
 def tree(
@@ -69,13 +69,13 @@ def _build(data: Prepared, options: TreeOptions, noun: str, advice: str, progres
     finish = partial(_from_squares, spherical=distance.spherical, is_ward=is_ward)
     distances = pair_distances(distance.space(data.filled), finish, progress)
     if n < COMPILED_FROM_ROWS:
-        merges, heights = agglomerate(distances, options.linkage, join_in_numpy, progress)
+        merges, heights = agglomerate(distances, options.linkage, merge_groups, progress)
     else:
         from ..running.kernels import announcing_compilation
-        from .kernels import join_compiled
+        from . import kernels
 
         with announcing_compilation(progress) as report:
-            merges, heights = agglomerate(distances, options.linkage, join_compiled, report)
+            merges, heights = agglomerate(distances, options.linkage, kernels.merge_groups, report)
     spans = _spans(merges)
     heights = np.sqrt(heights) if is_ward else heights
     return Tree(data, options.linkage, options.distance, merges, heights, np.argsort(spans[:n, 0]), spans)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from ..matrix import Floats, Indices
 from ..running.progress import Progress
 from ..running.threads import run_tasks
 
-_TILE = 128, 2048
+_TILE = 128, 1024
 _COLUMNS_PER_PRODUCT = 256
 _ORIGIN_SAMPLE = 15
 # Rounded values in few columns give distances that tie but for their last bit, and that bit shapes the tree.
@@ -32,11 +31,12 @@ class Triangle:
         rows = np.arange(n)
         return cls(np.empty(n * (n - 1) // 2), rows * (2 * n - rows - 3) // 2 - 1)
 
-    @cached_property
-    def later(self) -> list[Floats]:
-        """For each row, a view of its values with the rows after it."""
+    def later_rows(self) -> Iterator[Floats]:
+        """For each row but the last, its values with the rows after it."""
         n = len(self.offsets)
-        return [self.values[start + row + 1 : start + n] for row, start in enumerate(self.offsets.tolist())]
+        return (
+            self.values[start + row + 1 : start + n] for row, start in enumerate(self.offsets[:-1].tolist())
+        )
 
 
 def pair_distances(points: Floats, finish: Callable[[Floats], object], progress: Progress) -> Triangle:

@@ -144,8 +144,8 @@ class Tree:
                 built,
                 f"No height gives exactly {clusters}: the cut parts merges that tie at {brief(low)}.",
             )
-        reach = "upwards" if self.k == 1 else f"to {brief(high, 6)}"
-        return built, f"Any height from {brief(low, 6)} {reach} gives {clusters}."
+        reach = f"above {brief(low, 6)}" if self.k == 1 else f"between {brief(low, 6)} and {brief(high, 6)}"
+        return built, f"Any height {reach} gives {clusters}."
 
 
 def check_cut(rows: int, k: int | None, height: float | None) -> None:

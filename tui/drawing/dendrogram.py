@@ -16,7 +16,7 @@ from .plots import Picture, round_ticks
 _LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8
 _JOINTS = np.array(list(" ───│╯╰┴│╮╭┬│┤├┼"))
 """By the sum of the sides that a cell reaches."""
-_FOLDED, _FOLD_START, _CUT, _CUT_BRANCH = "━", "╼", "┊", "●"
+_FOLDED, _CUT, _CUT_BRANCH = "━", "┊", "●"
 _NAMES_PER_TIP = 40
 _MOST_LABEL_WIDTH = 64
 
@@ -78,7 +78,8 @@ def branches(folding: Folding, scale: HeightScale, look: Look) -> list[TextLine]
         return x if cut is None else min(x, cut - 1) if clusters[node] is None else max(x, cut + 1)
 
     def stem(node: int, start: int) -> None:
-        y, stop = lines[node], column(node)
+        y = lines[node]
+        stop = scale.width if node == folding.tips[y] else column(node)
         sides[y, start:stop] |= _RIGHT
         sides[y, start + 1 : stop + 1] |= _LEFT
         inks[y, max(start + 1, cut or 0) : stop + 1] = ink_of(node)
@@ -93,13 +94,12 @@ def branches(folding: Folding, scale: HeightScale, look: Look) -> list[TextLine]
         sides[top + 1 : bottom + 1, x] |= _UP
         inks[top : bottom + 1, x] = ink_of(node)
     stem(folding.root, 0)
+    sides[lines[folding.root], 0] |= _LEFT
 
     glyphs = _JOINTS[sides]
     for y, tip in enumerate(folding.tips.tolist()):
-        if (x := column(tip)) < scale.width:
-            glyphs[y, x + 1 :], inks[y, x + 1 :] = _FOLDED, ink_of(tip)
-            if sides[y, x] == _LEFT:
-                glyphs[y, x] = _FOLD_START
+        bar = glyphs[y, column(tip) :]
+        bar[bar == "─"] = _FOLDED
     if cut is not None:
         free = glyphs[:, cut] == " "
         glyphs[free, cut], inks[free, cut] = _CUT, 1
@@ -142,7 +142,7 @@ def tip_labels(folding: Folding, width: int, look: Look) -> list[TextLine]:
 
 def height_axis(folding: Folding, scale: HeightScale, look: Look) -> list[TextLine]:
     """A rule with ticks, and under it their heights and that of the cut."""
-    ticks, names = round_ticks(scale.bottom, scale.top, most=max(2, scale.width // 10))
+    ticks, names = round_ticks(scale.bottom, scale.top, most=max(2, scale.width // 7))
     marks = [(scale.column(tick), name, "┬", 0) for tick, name in zip(ticks, names, strict=True)]
     if (cut := _cut_column(folding, scale)) is not None:
         marks.insert(0, (cut, f"cut {brief(folding.tree.cut_height or 0)}", "┴", 1))

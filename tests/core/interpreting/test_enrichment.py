@@ -1,0 +1,144 @@
+import gzip
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import false_discovery_control, hypergeom
+
+from clustty.core import InputError, enrich, kmeans, read_matrix, tree
+from clustty.core.interpreting.gene_sets import read_gene_sets
+from clustty.core.interpreting.significance import hypergeometric_tail
+from clustty.core.matrix import Axis, Matrix
+
+GMT = "first\tabout it\tA\tB\tC\tZ\nsecond\tna\tC\tD\n"
+MAPPING = (
+    "YAL001C\tTFC3\tS000000001\tP\ttranscription\tGO:0006383\tORF|Verified\n"
+    "YAL002W\tVPS8\tS000000002\tP\ttranscription\tGO:0006383\tORF|Verified\n"
+    "YAL002W\tVPS8\tS000000002\tC\tother\t\tORF|Verified\n"
+    "YAL003W\t\tS000000003\tF\tmolecular_function\tGO:0003674\tORF|Dubious\n"
+)
+
+
+def clustered(names, clusters, **annotations):
+    values = np.array(clusters, dtype=float)[:, None]
+    matrix = Matrix(values, Axis(tuple(names), annotations), Axis(("x",)))
+    return kmeans(matrix, init=np.unique(values)[:, None])
+
+
+def hits(enrichment):
+    return {(row["cluster"], row["set"]): row for row in enrichment.table().records()}
+
+
+def test_p_q_and_genes_equal_those_from_scipy_and_python_sets():
+    rng = np.random.default_rng(0)
+    names, clusters = [f"g{each}" for each in rng.integers(300, size=260)], rng.integers(4, size=260)
+    sets = {f"s{each}": {f"g{gene}" for gene in rng.integers(400, size=each + 1)} for each in range(60)}
+    sets["planted"] = {name for name, cluster in zip(names[:90], clusters, strict=False) if cluster == 2}
+    background = set(names)
+    expected = {}
+    for cluster in range(4):
+        members = {name for name, its in zip(names, clusters, strict=True) if its == cluster}
+        for name, genes in sets.items():
+            if size := len(genes & background):
+                p = hypergeom.sf(len(genes & members) - 1, len(background), size, len(members))
+                expected[cluster + 1, name] = genes & members, size, p
+    qs = dict(zip(expected, false_discovery_control([p for *_, p in expected.values()]), strict=True))
+
+    enrichment = enrich(clustered(names, clusters), sets)
+    found = hits(enrichment)
+    assert enrichment.tests == len(expected)
+    assert set(found) == {test for test, (shared, *_) in expected.items() if shared}
+    for test, row in found.items():
+        shared, size, p = expected[test]
+        assert (row["overlap"], row["set_size"], set(row["genes"].split(", "))) == (len(shared), size, shared)
+        assert (row["p"], row["q"]) == pytest.approx((p, qs[test]), rel=1e-9, abs=0)
+    assert enrichment.verdict(2).startswith("planted (")
+    assert {names[row] for row in enrichment.rows(enrichment.hits(2)[0])} == sets["planted"]
+
+
+@given(st.integers(1, 30_000), st.floats(0, 1), st.floats(0, 1), st.floats(0, 1))
+def test_the_tail_equals_scipys_anywhere_in_its_range(population, a, b, c):
+    size, drawn = int(a * population), int(b * population)
+    least = max(0, size + drawn - population)
+    overlap = least + int(c * (min(size, drawn) - least))
+    (p,) = hypergeometric_tail(np.array([overlap]), np.array([size]), np.array([drawn]), population)
+    assert p == pytest.approx(hypergeom.sf(overlap - 1, population, size, drawn), rel=1e-8, abs=1e-300)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        GMT.encode(),
+        GMT.lower().replace("\n", "\t\t\r\n\r\n").encode("utf-16"),
+        GMT.replace("\t", ",").encode("utf-8-sig"),
+        GMT.replace("\t", ";").encode(),
+        ("My sets, 2024\n# a\tb\tc\n" + GMT.replace("\tA", '\t"A"\tA').replace("\tB", "\tB,1.0")).encode(),
+        gzip.compress(GMT.encode()),
+    ],
+)
+def test_a_gmt_reads_the_same_however_it_was_saved(tmp_path, saved):
+    (tmp_path / "sets").write_bytes(saved)
+    found = hits(enrich(clustered("ABCDE", [0, 0, 0, 1, 1]), tmp_path / "sets"))
+    assert {test: (row["id"], row["genes"], row["set_size"]) for test, row in found.items()} == {
+        (1, "first"): ("about it", "A, B, C", 3),
+        (1, "second"): ("", "C", 2),
+        (2, "second"): ("", "D", 2),
+    }
+    assert found[1, "first"]["p"] == pytest.approx(0.1)
+
+
+def test_a_set_listed_by_identifier_gets_its_readable_name(tmp_path):
+    (tmp_path / "go.gmt").write_text("GO:0006260\tDNA replication\tA\n")
+    sets = read_gene_sets(tmp_path / "go.gmt")
+    assert (sets.names, sets.ids) == (("DNA replication",), ("GO:0006260",))
+
+
+def test_sgds_mapping_matches_orfs_and_symbols_and_drops_the_terms_that_say_nothing(tmp_path):
+    (tmp_path / "mapping.tab").write_text(MAPPING)
+    names = ["YAL001c/_ex1", "YAL001C/_ex2", "vps8", "YAL003W", "control"]
+    enrichment = enrich(clustered(names, [0, 0, 0, 1, 1]), tmp_path / "mapping.tab")
+    assert (enrichment.set_names, enrichment.background, enrichment.matched) == (("transcription",), 4, 4)
+    assert hits(enrichment)[1, "transcription"]["genes"] == "YAL001c/_ex1, vps8"
+
+
+@pytest.mark.parametrize("name", ["TP53|7157", "ENSG01.12", "WRAP53 /// tp53", "TP53 (7157)"])
+def test_a_decorated_name_matches(name):
+    assert enrich(clustered([name, "x"], [0, 1]), {"set": ["TP53", "ENSG01"]}).matched == 1
+
+
+def test_the_best_matching_annotation_is_used_unless_another_is_named():
+    clustering = clustered(["e1", "e2", "e3"], [0, 0, 1], symbol=("A", "B", ""), alias=("A", "", ""))
+    assert (
+        "2 of 3 names (66.7%) are in the given sets, by their symbol."
+        in enrich(clustering, {"s": "AB"}).summary()
+    )
+    assert enrich(clustering, {"s": "AB"}, match="Alias").matched == 1
+    with pytest.raises(InputError, match="choose from symbol, alias, name"):
+        enrich(clustering, {"s": "AB"}, match="entrez")
+
+
+def test_row_numbers_and_lengths_do_not_pass_for_entrez_ids():
+    sets, numbers = {"s": [1, 2, 7157]}, ("7157", "12")
+    with pytest.raises(InputError, match=r"None of the clustered names.*--annotate"):
+        enrich(clustered(["1", "2"], [0, 1], Length=numbers), sets)
+    assert enrich(clustered(["1", "2"], [0, 1], Entrez_Gene_Id=numbers), sets).matched == 1
+
+
+def test_other_species_are_not_tested_against_yeast_by_a_few_shared_symbols():
+    with pytest.raises(InputError, match=r"Only 1 of the 5 names are yeast genes.*--sets"):
+        enrich(clustered(["RAD51", "TP53", "EGFR", "MYC", "KRAS"], [0, 0, 1, 1, 1]))
+
+
+@pytest.mark.parametrize("text", ["", "A\nB\n", "set\tA\nset\tB\n"])
+def test_a_file_without_sets_says_what_is_wanted(tmp_path, text):
+    (tmp_path / "sets.txt").write_text(text)
+    with pytest.raises(InputError, match=r"holds no gene sets|empty"):
+        read_gene_sets(tmp_path / "sets.txt")
+
+
+def test_a_tree_must_be_cut_and_then_finds_the_ribosome():
+    built = tree(read_matrix("yeast"), distance="correlation")
+    with pytest.raises(InputError, match="no clusters"):
+        enrich(built)
+    assert "ribosom" in enrich(built.cut(5)).verdict(0)
