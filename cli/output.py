@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import signal
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,9 @@ from .options import chosen
 from .printer import Printer
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from ..core.exporting.targets import Target
     from ..core.jobs.job import Job
     from ..core.jobs.run import Run
     from ..core.running.progress import Progress
@@ -38,7 +43,7 @@ class OutputOptions(PrintOptions):
     outputs: tuple[str, ...] = option(
         (),
         "Write a file; its ending picks the format: .tsv .csv .xlsx .gmt .kgg .cdt .png .svg .pdf "
-        ".clustty, or / for a folder. NAME=FILE picks a table or figure. May repeat.",
+        ".clustty .sh, or / for a folder. NAME=FILE picks a table or figure. May repeat.",
         flag="-o",
         metavar="[NAME=]FILE",
     )
@@ -70,10 +75,27 @@ def run_and_report(
         with printer.progress() as progress:
             run = work(job, progress) if work else run_job(job, progress=progress)
             tables = {name: make(run) for name, make in (extra or {}).items() if targets}
-            written = [path for each in targets for path in each.write(run, progress=progress, extra=tables)]
+            written = write_targets(targets, run, progress, extra=tables)
         printer.note(*run.data.notes)
         if output.json:
             printer.json({**facts(run), **run.data.facts()})
         else:
             show(run, printer)
     printer.note(*(f"Wrote {path}" for path in written))
+
+
+def write_targets(targets: Sequence[Target], run: Run, progress: Progress, **how: Any) -> list[Path]:
+    """A hang-up, or a scheduler's notice to stop, ends it as Ctrl-C does: with no partial file left."""
+
+    def leave(number: int, _: object) -> None:
+        sys.exit(128 + number)
+
+    # Under nohup a hang-up is ignored, and stays so.
+    fatal = [each for each in (signal.SIGHUP, signal.SIGTERM) if signal.getsignal(each) == signal.SIG_DFL]
+    for each in fatal:
+        signal.signal(each, leave)
+    try:
+        return [path for target in targets for path in target.write(run, progress=progress, **how)]
+    finally:
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)

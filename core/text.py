@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-# Control characters, line separators and direction overrides: a terminal would obey them.
-_UNPRINTABLE = dict.fromkeys(
-    [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], "\ufffd"
-) | dict.fromkeys(map(ord, "\t\n\r"), " ")
+# A terminal obeys control characters, line separators and direction overrides; UTF-8 and XML lack the rest.
+_OBEYED = (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+_UNPRINTABLE = dict.fromkeys([*_OBEYED, *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], "\ufffd") | dict.fromkeys(
+    map(ord, "\t\n\r"), " "
+)
 
 
 def printable(text: str) -> str:

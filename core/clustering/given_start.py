@@ -25,9 +25,10 @@ def given_start(init: "str | os.PathLike[str] | MatrixLike", columns: Axis, dist
 
 
 def _read(path: str) -> Matrix:
+    from ..reading.files.carried import carried_text
     from ..reading.source import read_matrix
 
-    if path != "-" and not os.path.lexists(path):
+    if path != "-" and not os.path.lexists(path) and carried_text(path) is None:
         raise InputError(
             f"init must be {', '.join(STARTS)} or a file of centroids; there is no file {path!r}."
         )

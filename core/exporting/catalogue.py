@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..clustering.tables import clustering_tables
 from ..matrix import Texts
 from ..table import Table
+from .notes import notes_table, set_aside_table
 
 if TYPE_CHECKING:
     from ..jobs.job import Job
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 FOLDER = "/"
 TABLE = (".tsv", ".csv", ".xlsx", ".txt")
 FIGURE = (".png", ".svg", ".pdf")
+ONE_LIST = "cluster1"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ EXPORTS = (
     Export("sizes", "Each cluster's size and SSE", TABLE, "clusters"),
     Export("centroids", "The final centroids, as --init reads them", TABLE, "clusters"),
     Export("columns", "The columns that most distinguish each cluster", TABLE, "clusters"),
+    Export("columns", "The columns that most distinguish each cluster", TABLE, "clusters"),
     Export("history", "The centroids at every iteration", TABLE, "iterations"),
     Export("iterations", "The SSE and the rows moved at every iteration", TABLE, "iterations"),
     Export("labels", "Clusters against the known labels", TABLE, "clusters"),
@@ -47,13 +50,28 @@ EXPORTS = (
     Export("best", "The best k by each criterion", TABLE, "choice"),
     Export("rules", "The k that each rule reads from the gap", TABLE, "choice"),
     Export("predictions", "Each row's predicted class and probabilities", TABLE, "classes"),
+    Export("confusion", "True against predicted classes", TABLE, "classes"),
+    Export("scores", "Each method's accuracy", TABLE, "classes"),
+    Export("recall", "Each class's recall and precision", TABLE, "classes"),
+    Export("dropped", "The columns that were dropped, and why", TABLE, "classes"),
     Export("matrix", "The prepared matrix, with its annotations", TABLE),
-    Export("tables", "Every table, with the notes on preparing", (".xlsx", FOLDER)),
+    Export("set_aside", "The rows and columns that were set aside, and why", TABLE),
+    Export("notes", "The command, what was prepared and what was found", TABLE),
+    Export("tables", "Every table, with the notes", (".xlsx", FOLDER)),
+    Export("genes", "A list of names per cluster", (".gmt", FOLDER), "clusters"),
+    Export(ONE_LIST, "The names in cluster 1; likewise cluster2 and so on", (".txt",), "clusters"),
+    Export("groups", "The clusters for Cluster 3.0 and TreeView", (".kgg",), "clusters"),
+    Export("treeview", "The ordered matrix for TreeView, with a .gtr file for a tree", (".cdt",)),
+    Export("curves", "Each criterion against k", FIGURE, "choice"),
+    Export("heatmap", "The heat map, with its strips and dendrogram", FIGURE),
+    Export("centroids", "Each centroid at the start and now, over its members", FIGURE, "clusters"),
+    Export("scatter", "The rows on two principal components or columns", FIGURE),
+    Export("command", "A script that gives this result again", (".sh",)),
     Export("run", "The whole run, to explore or export later", (".clustty",)),
 )
 
 
-def catalogue(run: Run, extra: Iterable[str] = ()) -> list[Export]:
+def catalogue(run: Run, extra: Sequence[str] = ()) -> list[Export]:
     """What `run` can export, its main table first. `extra` names tables that the caller brings."""
     parts = _parts(
         clusters=run.clustering,
@@ -62,11 +80,11 @@ def catalogue(run: Run, extra: Iterable[str] = ()) -> list[Export]:
         choice=run.choice,
         classes=run.classification,
     )
-    tables = {*tables_of(run), "matrix"}
-    return [each for each in _having(parts, extra) if each.endings != TABLE or each.name in {*tables, *extra}]
+    tables = {*tables_of(run), *extra, "matrix"}
+    return [each for each in _having(parts, extra) if each.endings != TABLE or each.name in tables]
 
 
-def foreseen(job: Job, extra: Iterable[str] = ()) -> list[Export]:
+def foreseen(job: Job, extra: Sequence[str] = ()) -> list[Export]:
     """What the run of `job` may be able to export. Only the data tells whether it has labels."""
     command = job.method.command
     iterates = command in ("kmeans", "legacy run")
@@ -84,7 +102,9 @@ def foreseen(job: Job, extra: Iterable[str] = ()) -> list[Export]:
 def tables_of(run: Run, extra: Mapping[str, Table] | None = None) -> Mapping[str, Table]:
     """The tables of all its results, the main one first."""
     results = (result.tables() for result in (run.tree, run.choice, run.classification) if result)
-    groups: list[Any] = [extra or {}, clustering_tables(run) if run.clustering else {}, *results]
+    set_aside = {"set_aside": set_aside_table(run)} if run.data.set_aside else {}
+    clusters = clustering_tables(run) if run.clustering else {}
+    groups: list[Any] = [extra or {}, clusters, *results, set_aside, {"notes": notes_table(run)}]
     # A ChainMap lists the keys of its last map first.
     return ChainMap(*reversed(groups))
 
@@ -93,6 +113,6 @@ def _parts(**present: object) -> set[str]:
     return {"data", *(part for part, is_there in present.items() if is_there)}
 
 
-def _having(parts: set[str], extra: Iterable[str]) -> list[Export]:
+def _having(parts: set[str], extra: Sequence[str]) -> list[Export]:
     brought = [Export(name, name.capitalize(), TABLE) for name in extra]
     return brought + [export for export in EXPORTS if export.needs in parts]

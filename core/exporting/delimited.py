@@ -1,15 +1,31 @@
-"""A table as TSV or CSV."""
+"""A table as TSV or CSV. It is what a pipe gets, so it imports little."""
 
 import csv
-from typing import TextIO
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
 
-from ..table import Table
-from ..text import printable
+import numpy as np
+
+from ..formulas import guarded
+from ..running.progress import Progress, silent
+from ..table import Table, plain_values
+
+_CELLS_PER_BLOCK = 1 << 17
 
 
-def write_delimited(table: Table, stream: TextIO, separator: str) -> None:
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    writer.writerow(map(printable, table.columns))
-    writer.writerows(
-        [printable(cell) if isinstance(cell, str) else cell for cell in row] for row in table.rows()
-    )
+def write_delimited(table: Table, stream: TextIO, separator: str, progress: Progress = silent) -> None:
+    """Numbers keep every digit."""
+    write_rows([map(guarded, table.columns)], stream, separator)
+    size = max(64, _CELLS_PER_BLOCK // max(1, len(table.columns)))
+    for first in range(0, len(table), size):
+        progress(f"Writing {table.title.lower()}", first / len(table))
+        columns = (_cells(column[first : first + size]) for column in table.columns.values())
+        write_rows(zip(*columns, strict=True), stream, separator)
+
+
+def write_rows(rows: Iterable[Iterable[Any]], stream: TextIO, separator: str) -> None:
+    csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(rows)
+
+
+def _cells(column: Sequence[Any] | np.ndarray) -> list[Any]:
+    return [guarded(cell) if isinstance(cell, str) else cell for cell in plain_values(column)]

@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..matrix import Matrix
 from ..preparing.options import PrepareOnly
 from ..preparing.prepared import Prepared
+from ..reading.files.carried import carrying
 from ..running.progress import Progress, silent
 from ..trees.options import TreeOptions
 from .job import Job
@@ -28,14 +29,16 @@ def run_job(job: Job, matrix: Matrix | None = None, progress: Progress = silent)
 def read_source(job: Job, progress: Progress = silent) -> Matrix:
     from ..reading.source import read_matrix
 
-    return read_matrix(job.source, **job.reading.keywords(), progress=progress)
+    with carrying(job.files):
+        return read_matrix(job.source, **job.reading.keywords(), progress=progress)
 
 
 def prepare_source(job: Job, matrix: Matrix, progress: Progress = silent) -> Prepared:
     from ..preparing.pipeline import prepare
 
     distance = getattr(job.method, "distance", KMeansOptions.distance)
-    return prepare(matrix, **job.preparing.keywords(), distance=distance, progress=progress)
+    with carrying(job.files):
+        return prepare(matrix, **job.preparing.keywords(), distance=distance, progress=progress)
 
 
 def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
@@ -47,7 +50,8 @@ def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
         case KMeansOptions():
             from ..clustering.search import kmeans
 
-            return Run(job, data, clustering=kmeans(data, **keywords))
+            with carrying(job.files):
+                return Run(job, data, clustering=kmeans(data, **keywords))
         case ChooseKOptions():
             from ..choosing.sweep import choose_k
 

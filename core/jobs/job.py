@@ -35,11 +35,18 @@ class Job:
     method: Method
     reading: ReadOptions = field(default_factory=ReadOptions)
     preparing: PrepareOptions = field(default_factory=PrepareOptions)
+    files: tuple[tuple[str, str], ...] = ()
+    """The names and texts of small files that the options name, and that are read from here, not the disk."""
+    origin: str = ""
+    """If the source is a saved run that stands in for a lost input, the command that made that run."""
 
     def command(self) -> str:
-        """The shell command that gives this job's result."""
+        """The shell command that gives this job's result, in a folder that holds its `files`."""
+        return shlex.join(self.words())
+
+    def words(self) -> list[str]:
         source = f"./{self.source}" if self.source.startswith("-") and self.source != "-" else self.source
         options = [
             word for group in (self.method, self.reading, self.preparing) for word in group.arguments()
         ]
-        return shlex.join(["clustty", *self.method.command.split(), source, *options])
+        return ["clustty", *self.method.command.split(), source, *options]

@@ -1,4 +1,4 @@
-"""A saved run: a ZIP file of one JSON document and the bytes of its arrays. docs/exporting.md describes it."""
+"""A saved run: a ZIP file of one JSON document and the bytes of its arrays. See docs/exporting.md."""
 
 from __future__ import annotations
 

@@ -12,12 +12,14 @@ from ..errors import InputError
 Writer: TypeAlias = Callable[[BinaryIO], object]
 
 
-def write_atomically(files: Mapping[Path, Writer], *, force: bool) -> None:
+def write_atomically(files: Mapping[Path, Writer], *, force: bool, make_folder: bool = False) -> None:
     """Writes files of one folder. None takes its place until all of them are safely on the disk."""
     path = next(iter(files))
+    folder = Path(os.path.realpath(path)).parent
+    nearest = folder.parent if make_folder and not os.path.lexists(folder) else folder
     try:
         # Beside the files, since a rename is atomic only within one file system.
-        with TemporaryDirectory(prefix=".clustty-", dir=path.resolve().parent) as staging:
+        with TemporaryDirectory(prefix=".clustty-", dir=nearest) as staging:
             drafts = {path: Path(staging, f"{number}.part") for number, path in enumerate(files)}
             for path, draft in drafts.items():
                 with draft.open("wb") as stream:
@@ -28,8 +30,9 @@ def write_atomically(files: Mapping[Path, Writer], *, force: bool) -> None:
                 check_replaceable(path, force=force)
                 if path.exists():
                     shutil.copymode(path, draft)
+            folder.mkdir(exist_ok=True)
             for path, draft in drafts.items():
-                draft.replace(path.resolve())
+                draft.replace(os.path.realpath(path))
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
@@ -37,7 +40,7 @@ def write_atomically(files: Mapping[Path, Writer], *, force: bool) -> None:
 def check_replaceable(path: Path, *, force: bool) -> None:
     if not os.path.lexists(path):
         return
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113
         raise InputError(f"{path} is there already and is not an ordinary file; choose another name.")
     if not force:
         raise InputError(f"{path} exists; choose another name, or replace it with --force.")

@@ -7,9 +7,12 @@ import numpy as np
 
 from ..choosing.criteria import CRITERIA, GAP_RULES
 from ..choosing.result import ChoiceOfK
+from ..classifying.result import Classification
 from ..clustering.distances import DISTANCES
 from ..clustering.history import History
 from ..clustering.result import Clustering
+from ..jobs.carrying import CARRIED_NAME
+from ..jobs.job import Job
 from ..jobs.run import Run
 from ..matrix import Axis, Indices, Matrix
 from ..preparing.prepared import Prepared
@@ -20,6 +23,10 @@ def is_consistent(loaded: object) -> bool:
     """Its fields have the right types, and are consistent themselves."""
     check = _CHECKS.get(type(loaded))
     return check is None or bool(check(loaded))
+
+
+def _job(job: Job) -> bool:
+    return all(CARRIED_NAME.fullmatch(name) for name, _ in job.files)
 
 
 def _axis(axis: Axis) -> bool:
@@ -98,6 +105,23 @@ def _tree(tree: Tree) -> bool:
     )
 
 
+def _classification(result: Classification) -> bool:
+    rows, tested, classes = len(result.data.all_rows), len(result.test), len(result.classes)
+    return (
+        _indexes(result.truth + 1, classes + 1, rows)
+        and _indexes(result.test, rows, tested)
+        and (result.folds is None or _indexes(result.folds, tested, tested))
+        and 0 <= result.majority < classes
+        and bool(result.outcomes)
+        and all(
+            _indexes(outcome.predicted + 1, classes + 1, tested)
+            and outcome.probabilities.shape == (tested, classes)
+            and (outcome.tied.shape, outcome.tied.dtype) == ((tested,), bool)
+            for outcome in result.outcomes
+        )
+    )
+
+
 def _run(run: Run) -> bool:
     results = (run.clustering, run.choice, run.tree, run.classification)
     return all(result.data.matrix.shape == run.data.matrix.shape for result in results if result) and all(
@@ -115,6 +139,7 @@ def _indexes(indices: Indices, count: int, length: int) -> bool:
 
 
 _CHECKS: dict[type, Callable[[Any], bool]] = {
+    Job: _job,
     Axis: _axis,
     Matrix: _matrix,
     Prepared: _prepared,
@@ -122,5 +147,6 @@ _CHECKS: dict[type, Callable[[Any], bool]] = {
     Clustering: _clustering,
     ChoiceOfK: _choice,
     Tree: _tree,
+    Classification: _classification,
     Run: _run,
 }

@@ -7,13 +7,14 @@ a new field needs a default, and any other change needs a new format version.
 from ..choosing.options import ChooseKOptions
 from ..choosing.result import ChoiceOfK
 from ..classifying.options import ClassifyOptions
+from ..classifying.result import Classification, DroppedColumn, Outcome
 from ..clustering.history import History, Iteration
 from ..clustering.options import KMeansOptions
 from ..clustering.result import Clustering
 from ..jobs.job import Job, LegacyOptions
 from ..jobs.run import Run
 from ..matrix import Axis, Matrix
-from ..preparing.options import PrepareOptions
+from ..preparing.options import PrepareOnly, PrepareOptions
 from ..preparing.prepared import Prepared, SetAside, StepReport
 from ..reading.options import ReadOptions
 from ..trees.options import TreeOptions
@@ -24,6 +25,7 @@ KINDS: dict[str, type] = {
     "job": Job,
     "reading options": ReadOptions,
     "preparing options": PrepareOptions,
+    "prepare-only options": PrepareOnly,
     "kmeans options": KMeansOptions,
     "choose-k options": ChooseKOptions,
     "tree options": TreeOptions,
@@ -39,4 +41,7 @@ KINDS: dict[str, type] = {
     "iteration": Iteration,
     "choice of k": ChoiceOfK,
     "tree": Tree,
+    "classification": Classification,
+    "outcome": Outcome,
+    "dropped column": DroppedColumn,
 }

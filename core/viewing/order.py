@@ -1,9 +1,15 @@
 """The order in which rows are shown."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ..clustering.result import Clustering
 from ..matrix import Indices
+from .view import View
+
+if TYPE_CHECKING:
+    from ..jobs.run import Run
 
 
 def final_order(clustering: Clustering) -> Indices:
@@ -18,3 +24,14 @@ def grouped(order: Indices, clusters: Indices) -> Indices:
     # NumPy sorts 16-bit keys by radix, in linear time.
     keys = clusters[order].astype(np.min_scalar_type(int(clusters.max())))
     return order[np.argsort(keys, kind="stable")]
+
+
+def shown_order(run: "Run", view: View) -> Indices:
+    """A tree's leaves, or else the clusters at the iteration in view."""
+    if view.file_order or not (run.tree or run.clustering):
+        return np.arange(len(run.data.filled))
+    if run.tree:
+        return run.tree.order
+    assert run.clustering is not None
+    iteration = run.clustering.iterations if view.iteration is None else view.iteration
+    return grouped(final_order(run.clustering), run.clustering.history.assignment(iteration))

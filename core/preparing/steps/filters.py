@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...comparing.runs import occurrences
 from ...errors import InputError
-from ...matrix import Floats, Indices
+from ...formulas import guarded
+from ...matrix import Floats, Indices, Texts
 from ...running.progress import Progress
 from ...running.r_random import RStream
 from ...text import brief, counted, listed
@@ -83,6 +85,25 @@ def keep(stage: Stage, step: Step, progress: Progress) -> Choice:
     absent = [name for name in wanted if name not in found]
     remark = f"{counted(len(absent), 'name')} not found: {listed(absent)}" if absent else ""
     return Choice(step.on_rows, np.array(positions), remark)
+
+
+def members(stage: Stage, step: Step, progress: Progress) -> Choice:
+    from ...reading.text_files import read_text
+
+    wanted = set(read_text(step.argument).split("\n")) - {""}
+    lines = member_lines(stage.axis(step.on_rows).names)
+    absent = sorted(line.partition("\t")[0] for line in wanted.difference(lines))
+    if absent or not wanted:
+        raise InputError(
+            f"{step.argument} is not a cluster of this data, as it lists {listed(absent) or 'nothing'}; "
+            "use keep=FILE for a plain list of names."
+        )
+    return Choice(step.on_rows, np.flatnonzero([line in wanted for line in lines]))
+
+
+def member_lines(names: Texts) -> list[str]:
+    """Each name, and which of its copies this is, since the copies may lie in different clusters."""
+    return [f"{name}\t{copy}" for name, copy in occurrences(tuple(map(guarded, names)))]
 
 
 def _within(stage: Stage, step: Step, scores: Floats, best: str, sign: int = 1) -> Choice:

@@ -59,6 +59,15 @@ STEPS = {
             learns=False,
         ),
         Kind(
+            "members",
+            "Keep one cluster, from the file that is exported with its command.",
+            filters.members,
+            Argument("FILE", "a file", str),
+            selects=True,
+            learns=False,
+            needs_filling=True,
+        ),
+        Kind(
             "average-by",
             "Average those that share an annotation, or their name.",
             reducing.average_by,

@@ -13,6 +13,7 @@ from typing import IO, TypeAlias
 
 from ...errors import InputError
 from ...running.progress import Progress, silent
+from .carried import carried_text
 from .limits import CHUNK_BYTES, MOST_FILE_BYTES, held_in_memory
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -50,6 +51,8 @@ def rereadable(source: PathLike | Piped, progress: Progress = silent) -> str | P
     if isinstance(source, Piped):
         return source
     name = os.fspath(source)
+    if (text := carried_text(name)) is not None:
+        return Piped(name, text.encode(errors="replace"))
     if name == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped in; name a file, or pipe a table to `-`.")

@@ -11,6 +11,8 @@ from ..records import Record
 from .notation import is_whole
 from .titles import unused_key
 
+ANNOTATION_MARK = "#:"
+
 
 @dataclass(frozen=True)
 class Format:
@@ -55,6 +57,23 @@ def _gct(name: str, head: Sequence[Record]) -> Format | None:
         names=0,
         first_data_column=1 + row_annotations if is_regular else None,
         declared_shape=(rows, columns),
+    )
+
+
+def _annotated(name: str, head: Sequence[Record]) -> Format | None:
+    """As clustty writes a matrix: marked rows describe the columns, with a mark under each annotation."""
+    rows = [*takewhile(lambda cells: cells[0].startswith(ANNOTATION_MARK), (row.cells for row in head[1:]))]
+    if not rows or any(len(cells) != len(head[0].cells) for cells in rows):
+        return None
+    keys = [cells[0].removeprefix(ANNOTATION_MARK).strip() for cells in rows]
+    return Format(
+        "annotated table",
+        header=0,
+        annotation_rows=len(rows),
+        names=0,
+        first_data_column=1 + len([*takewhile(ANNOTATION_MARK.__eq__, rows[0][1:])]),
+        dropped=frozenset(cells[0].strip().upper() for cells in rows),
+        column_annotations={key: tuple(cells[1:]) for key, cells in zip(keys, rows, strict=True) if key},
     )
 
 
@@ -154,6 +173,7 @@ def is_cls(lines: Sequence[str]) -> bool:
 
 _RECOGNISERS: tuple[Callable[[str, Sequence[Record]], Format | None], ...] = (
     _gct,
+    _annotated,
     _geo,
     _cluster3,
     _feature_counts,

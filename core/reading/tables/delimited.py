@@ -7,6 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from ...errors import InputError
+from ...formulas import unguarded
 from ...matrix import Axis, Floats, Matrix, Texts
 from ...running.progress import Progress
 from ...text import counted, listed
@@ -46,7 +47,7 @@ def assembled(
     values: Floats, texts: Sequence[Sequence[str]], columns: Columns, column_annotations: Mapping[str, Texts]
 ) -> Matrix:
     """`texts` are the cells of `columns.texts`."""
-    by_place = dict(zip(columns.texts, map(tuple, texts), strict=True))
+    by_place = {place: unguarded(tuple(cells)) for place, cells in zip(columns.texts, texts, strict=True)}
     rows = (
         Axis.numbered(len(values))
         if columns.names is None
@@ -56,7 +57,7 @@ def assembled(
     for place, cells in by_place.items():
         annotations[unused_key(columns.title(place), annotations)] = cells
     names = tuple(columns.titles[place] or str(number) for number, place in enumerate(columns.data, 1))
-    return Matrix(values, replace(rows, annotations=annotations), Axis(names, column_annotations))
+    return Matrix(values, replace(rows, annotations=annotations), Axis(unguarded(names), column_annotations))
 
 
 def without_totals(reading: Reading, options: FileOptions) -> Reading:

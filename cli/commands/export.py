@@ -1,0 +1,120 @@
+"""`clustty export`: tables and figures from a saved run."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from ...core.errors import InputError
+from ...core.exporting.catalogue import catalogue
+from ...core.jobs.run import Run
+from ...core.options import Options, option
+from ...core.reading.layout.titles import require_title
+from ...core.saving.reopening import reopen
+from ...core.table import Table
+from ...core.viewing.colours import ColourLimits
+from ...core.viewing.projection import MOST_COMPONENTS
+from ...core.viewing.view import View
+from ..options import chosen, options_of
+from ..output import OutputOptions, write_targets
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureOptions(Options):
+    iteration: int | None = option(None, "Draw this iteration; 0 is the start.  [default: the last]", least=0)
+    file_order: bool = option(False, "Draw the heat map's rows in file order.")
+    zscore: bool = option(False, "Z-score the heat map's rows.")
+    limits: str | None = option(None, "The values drawn in full blue and full red.", metavar="LOW,HIGH")
+    column_tree: bool = option(False, "Order the columns by a tree.")
+    axes: str | None = option(
+        None, "The scatter's two columns or components.  [default: PC1,PC2]", metavar="X,Y"
+    )
+    by_label: bool = option(False, "Colour the scatter by label.")
+
+
+@click.command()
+@click.argument("saved", metavar="RUN", type=click.Path(readable=False))
+@options_of(FigureOptions, OutputOptions)
+def command(saved: str, **values: Any) -> None:
+    """Write tables and figures from RUN, a saved run. Without -o, list what it can give.
+
+    \b
+    Examples:
+      clustty export run.clustty -o heat.pdf -o centroids=centroids.pdf -o results/
+      clustty export run.clustty -o start.png --iteration 0 --zscore
+    """
+    from ...core.exporting.targets import checked_targets
+    from ...core.running.resources import using_threads
+
+    output = chosen(OutputOptions, values)
+    printer = output.printer
+    with using_threads(output.threads), printer.progress() as progress:
+        run = reopen(saved, progress)
+        view = _view(chosen(FigureOptions, values), run)
+        targets = checked_targets(output.outputs, run, force=output.force)
+        written = write_targets(targets, run, progress, view=view)
+    exports = _exports_table(run)
+    if output.json:
+        facts = {"command": run.job.command(), "exports": exports.records(), "written": [*map(str, written)]}
+        printer.json(facts | run.data.facts())
+    elif not targets:
+        printer.summary(run.job.origin or run.job.command())
+        printer.table(exports, main=True)
+        printer.note(
+            "Write one with -o NAME=FILE; without NAME=, a file gets the first that suits its ending."
+        )
+    printer.note(*(f"Wrote {path}" for path in written))
+
+
+def _exports_table(run: Run) -> Table:
+    exports = catalogue(run)
+    columns = {
+        "name": [export.name for export in exports],
+        "endings": [" ".join(export.endings) for export in exports],
+        "holds": [export.about for export in exports],
+    }
+    return Table("Exports", columns)
+
+
+def _view(options: FigureOptions, run: Run) -> View:
+    last = run.clustering.iterations if run.clustering else 0
+    if (options.iteration or 0) > last:
+        raise InputError(f"There is no iteration {options.iteration:,}; this run's last is {last:,}.")
+    if options.by_label and not run.data.matrix.rows.labels:
+        raise InputError("This run has no labels to colour by; run it again with --labels.")
+    on_components, axes = _axes(options.axes, run) if options.axes else (True, View.scatter_axes)
+    return View(
+        iteration=options.iteration,
+        file_order=options.file_order,
+        zscored=options.zscore,
+        limits=None if options.limits is None else _limits(options.limits),
+        columns_by_tree=options.column_tree,
+        scatter_on_components=on_components,
+        scatter_axes=axes,
+        scatter_by_label=options.by_label,
+    )
+
+
+def _limits(text: str) -> ColourLimits:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        low = high = 0.0
+    if not 0 < high - low < math.inf:
+        raise InputError(f"--limits takes a low and a high value, such as -2,2, not {text!r}.")
+    return ColourLimits(low, high)
+
+
+def _axes(text: str, run: Run) -> tuple[bool, tuple[int, int]]:
+    """Whether they are principal components, and their places."""
+    names, columns = [name.strip() for name in text.split(",")], run.data.matrix.column_names
+    if len(names) != 2:
+        raise InputError(f"--axes takes two columns or components, such as PC1,PC3, not {text!r}.")
+    on_components = all(name.upper().startswith("PC") and name not in columns for name in names)
+    count = min(MOST_COMPONENTS, len(run.data.filled) - 1, len(columns))
+    titles = [f"PC{number}" for number in range(1, count + 1)] if on_components else columns
+    across, up = (require_title("The run", titles, name) for name in names)
+    return on_components, (across, up)

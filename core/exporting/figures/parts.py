@@ -1,0 +1,99 @@
+"""What several figures are made of: labels, legends, and matrices averaged to fit."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from ...comparing.runs import clusters_of
+from ...matrix import Floats, Indices
+from ...running.progress import Progress
+from ...text import printable
+from ...trees.build import column_tree
+from ...viewing.colours import cluster_colour
+from ...viewing.view import View
+
+if TYPE_CHECKING:
+    from ...jobs.run import Run
+    from ...trees.result import Tree
+
+INK = "#222222"
+FAINT = "#888888"
+MOST_IN_A_LEGEND = 20
+
+_LONGEST_LABEL = 36
+_INCHES_PER_LABEL = 0.089
+_INCHES_PER_LETTER = 0.065
+
+
+def label(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def stage(run: Run, view: View) -> str:
+    """'Iteration 3 of 10' while the run is looked at before its end."""
+    last = run.clustering.iterations if run.clustering else 0
+    return "" if view.iteration in (None, last) else f"Iteration {view.iteration} of {last}"
+
+
+def columns_tree(run: Run, view: View, progress: Progress) -> Tree | None:
+    return column_tree(run.data, progress=progress) if view.columns_by_tree else None
+
+
+def name_columns(axes: Axes, names: Sequence[str], inches: float) -> None:
+    """Column i stands at x = i. Names are turned, and then thinned, as far as it takes to fit."""
+    longest = max(map(len, map(label, names[:: 1 + len(names) // 200])))
+    turned = longest > 3 and (longest + 1) * _INCHES_PER_LETTER * len(names) > inches
+    each = _INCHES_PER_LABEL if turned else (longest + 1) * _INCHES_PER_LETTER
+    if len(names) * each > 5 * inches and turned:
+        # So few of many names would tell nothing.
+        axes.set_xticks([])
+        return
+    step = math.ceil(len(names) * each / inches)
+    axes.set_xticks(
+        range(0, len(names), step), map(label, names[::step]), rotation=90 * turned, fontsize=7 - turned
+    )
+
+
+def cluster_titles(run: Run, view: View) -> list[str]:
+    clusters = clusters_of(run, view.iteration)
+    sizes = np.bincount(clusters.groups, minlength=len(clusters.titles)).tolist()
+    return [f"{label(title)} (n = {size:,})" for title, size in zip(clusters.titles, sizes, strict=True)]
+
+
+def cluster_colours(k: int) -> list[str]:
+    return list(map(cluster_colour, range(k)))
+
+
+def swatches(titles: Sequence[str], colours: Sequence[str]) -> tuple[list[Artist], list[str]]:
+    """The handles and labels of a legend."""
+    handles: list[Artist] = [Patch(facecolor=colour) for colour in colours[:MOST_IN_A_LEGEND]]
+    labels = list(titles[:MOST_IN_A_LEGEND])
+    if len(titles) > MOST_IN_A_LEGEND:
+        handles.append(Line2D([], [], linestyle=""))
+        labels.append(f"and {len(titles) - MOST_IN_A_LEGEND:,} more")
+    return handles, labels
+
+
+def bin_starts(count: int, most: int) -> Indices:
+    """Where each of at most `most` even bins starts."""
+    bins = min(count, most)
+    return np.arange(bins) * count // bins
+
+
+def bin_means(values: Floats, starts: Indices, axis: int) -> Floats:
+    """Gaps are passed over; a bin of gaps alone is NaN."""
+    if len(starts) == values.shape[axis]:
+        return values
+    present = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        sums = np.add.reduceat(values if present.all() else np.where(present, values, 0), starts, axis)
+        return sums / np.add.reduceat(present, starts, axis, dtype=np.int32)

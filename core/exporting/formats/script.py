@@ -1,0 +1,49 @@
+"""The command that reproduces a run, as a shell script, with the files that its job carries beside it."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...jobs.paths import anchored
+from ...text import printable
+from ..request import Files, Request, as_text
+
+if TYPE_CHECKING:
+    from ...jobs.run import Run
+
+
+def script_files(request: Request, path: Path | None = None) -> Files:
+    path = path or request.path
+    texts = {path: _script(request.run)}
+    for name, text in request.run.job.files:
+        # A name comes from its content, so several scripts can share a folder.
+        beside = path.with_name(name)
+        if not (beside.is_file() and beside.read_bytes() == text.encode()):
+            texts[beside] = text
+    return {file: as_text(lambda stream, text=text: stream.write(text)) for file, text in texts.items()}
+
+
+def _script(run: Run) -> str:
+    job, checksum = anchored(run.job), run.data.matrix.checksum
+    carried = "|".join(re.escape(name) for name, _ in job.files)
+
+    def quoted(word: str) -> str:
+        pieces = re.split(f"({carried})", word) if carried else [word]
+        beside = (
+            '"$here"/' * (place % 2) + shlex.quote(piece) for place, piece in enumerate(pieces) if piece
+        )
+        return "".join(beside) or "''"
+
+    lines = [
+        "#!/bin/sh",
+        "# Gives this result again. Options such as -o and --json may follow the script's name.",
+        *["# It reads its data from a pipe."] * (job.source == "-"),
+        *[f"# It reads a saved run, which was made by: {printable(job.origin)}"] * bool(job.origin),
+        *[f"# The input's SHA-256 was {printable(checksum)}."] * bool(checksum),
+        *['here=$(dirname -- "$0")'] * bool(carried),
+        " ".join(["exec", *map(quoted, job.words()), '"$@"']),
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,36 @@
+"""What goes with a run's files: its command, its findings, and what was prepared and set aside."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..clustering.tables import clustering_summary
+from ..table import Table
+
+if TYPE_CHECKING:
+    from ..jobs.run import Run
+
+
+def notes_table(run: Run) -> Table:
+    rows, columns = run.data.matrix.shape
+    notes = [
+        ("command", run.job.command()),
+        *(("saved by", origin) for origin in [run.job.origin] if origin),
+        *(("input sha256", checksum) for checksum in [run.data.matrix.checksum] if checksum),
+        *(("data", note) for note in run.data.notes),
+        ("data", f"{rows:,} rows × {columns:,} columns after preparing."),
+        *(("result", finding) for finding in findings(run)),
+    ]
+    return Table("Notes", dict(zip(("about", "note"), zip(*notes, strict=True), strict=True)))
+
+
+def findings(run: Run) -> list[str]:
+    lines = [
+        line for result in (run.tree, run.choice, run.classification) if result for line in result.summary()
+    ]
+    return lines + list(clustering_summary(run) if run.clustering else ())
+
+
+def set_aside_table(run: Run) -> Table:
+    entries = [(name, group.axis[:-1], group.reason) for group in run.data.set_aside for name in group.names]
+    return Table("Set aside", dict(zip(("name", "axis", "reason"), zip(*entries, strict=True), strict=True)))

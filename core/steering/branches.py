@@ -1,0 +1,152 @@
+"""New jobs that start from where a run stands. Clusters, rows and iterations count from 0."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..clustering.distances import CORRELATION, OFFERED_DISTANCES
+from ..clustering.options import KMeansOptions, SearchOptions
+from ..clustering.rules import best_update
+from ..clustering.search import kmeans
+from ..clustering.space import Space
+from ..comparing.runs import clustering_of, clusters_of
+from ..errors import InputError
+from ..exporting.formats.matrix_text import write_matrix
+from ..jobs.carrying import with_file, with_start
+from ..jobs.execute import analyse
+from ..jobs.job import Job, LegacyOptions
+from ..jobs.run import Run
+from ..matrix import Floats, Indices
+from ..preparing.pipeline import prepare
+from ..preparing.prepared import Prepared, StepReport
+from ..preparing.steps.filters import member_lines
+from ..reading.options import ReadOptions
+from ..running.progress import Progress, silent
+from ..text import counted
+
+_UNIT_NORM = "rows:unit-norm"
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """A job like any other, with its data at hand, so that running it needs no file."""
+
+    job: Job
+    data: Prepared
+    about: str
+    """What was done, such as 'Split cluster 2'."""
+    cluster_names: Mapping[int, str] = field(default_factory=dict)
+
+    def run(self, progress: Progress = silent) -> Run:
+        return replace(analyse(self.job, self.data, progress), cluster_names=self.cluster_names)
+
+
+def split(run: Run, cluster: int, iteration: int | None = None, progress: Progress = silent) -> Branch:
+    """2-means parts the cluster. The larger half keeps its number and name, and the other comes last."""
+    job = _as_kmeans(run)
+    members = _members(run, cluster, iteration, at_least=2)
+    rows, distance = run.data.filled[members], _distance_name(run)
+    halves = kmeans(rows, 2, distance=distance, seed=job.preparing.seed, progress=progress).centroids
+    centroids = np.vstack([_centroids(run, iteration), halves[1]])
+    centroids[cluster] = halves[0]
+    about = f"Split cluster {run.cluster_title(cluster)}"
+    return Branch(with_start(job, centroids), run.data, about, run.cluster_names)
+
+
+def merge(run: Run, first: int, second: int, iteration: int | None = None) -> Branch:
+    """The two become the lower one, on the centroid of all their rows; those above the higher move down."""
+    if first == second:
+        raise InputError("Choose two different clusters to merge.")
+    clustering, (kept, gone) = clustering_of(run), sorted((first, second))
+    centroids = _centroids(run, iteration).copy()
+    rows = clustering.points[np.isin(clusters_of(run, iteration).groups, (kept, gone))]
+    if len(rows):
+        centroids[kept] = best_update(clustering.distance)(rows, np.zeros(len(rows), dtype=np.int32), 1)[0]
+    names = {
+        cluster - (cluster > gone): name for cluster, name in run.cluster_names.items() if cluster != gone
+    }
+    if joined := " + ".join(filter(None, map(run.cluster_names.get, (kept, gone)))):
+        names[kept] = joined
+    job = with_start(_as_kmeans(run), np.delete(centroids, gone, axis=0))
+    return Branch(job, run.data, f"Merged clusters {kept + 1} and {gone + 1}", names)
+
+
+def start_from_row(run: Run, row: int, iteration: int | None = None) -> Branch:
+    """One more cluster, which starts on `row` of `run.data.matrix`."""
+    centroids = np.vstack([_centroids(run, iteration), clustering_of(run).points[row]])
+    about = f"Started cluster {len(centroids)} from {run.data.matrix.row_names[row]}"
+    return Branch(with_start(_as_kmeans(run), centroids), run.data, about, run.cluster_names)
+
+
+def open_cluster(
+    run: Run, cluster: int, k: int = 2, iteration: int | None = None, progress: Progress = silent
+) -> Branch:
+    """k-means on the cluster's rows alone, as they were prepared among all the others."""
+    data, job = run.data, _as_kmeans(run)
+    members = _members(run, cluster, iteration, at_least=k)
+    lines = member_lines(data.all_rows.names)
+    job, name = with_file(
+        job, "members", "".join(lines[place] + "\n" for place in data.positions[members].tolist())
+    )
+    step = f"{'cols' if job.reading.transpose else 'rows'}:members={name}"
+    preparing = replace(job.preparing, prep=",".join(filter(None, [job.preparing.prep, step])))
+    own = prepare(
+        data.matrix.take_rows(members),
+        missing=preparing.missing,
+        seed=preparing.seed,
+        distance=_distance_name(run),
+        progress=progress,
+    )
+    own = replace(
+        own,
+        matrix=replace(own.matrix, notes=data.matrix.notes),
+        steps=(*data.steps, StepReport(step, len(members), data.matrix.shape[1]), *own.steps),
+        set_aside=(*(each for each in data.set_aside if each.axis == "columns"), *own.set_aside),
+    )
+    job = replace(job, method=replace(job.method, k=k), preparing=preparing)
+    return Branch(job, own, f"Opened cluster {run.cluster_title(cluster)}")
+
+
+def _as_kmeans(run: Run) -> Job:
+    """A k-means job on the same prepared data, whatever the method of the run, with no start and no k yet."""
+    job, method = run.job, KMeansOptions(distance=_distance_name(run))
+    if isinstance(job.method, SearchOptions):
+        kept = ("algorithm", "max_iter", "tol")
+        method = replace(method, **{name: getattr(job.method, name) for name in kept})
+    job = replace(
+        job, method=method, files=tuple(file for file in job.files if not file[0].startswith("start-"))
+    )
+    if not isinstance(run.job.method, LegacyOptions):
+        return job
+    steps = [each.step for each in run.data.steps]
+    if steps in ([], [_UNIT_NORM]) and job.source != "yeast-raw":
+        return replace(job, preparing=replace(job.preparing, prep="".join(steps)))
+    # No step of --prep drops time points or repeats, or reads a blank as 0, so the matrix itself goes along.
+    write_matrix(run.data.matrix, text := io.StringIO(), "\t")
+    job, name = with_file(job, "data", text.getvalue())
+    return replace(job, source=name, reading=ReadOptions(labels=run.data.matrix.rows.label_key))
+
+
+def _distance_name(run: Run) -> str:
+    name = clustering_of(run).distance_name
+    return name if name in OFFERED_DISTANCES else CORRELATION.name
+
+
+def _centroids(run: Run, iteration: int | None) -> Floats:
+    clustering = clustering_of(run)
+    return clustering.centroids_at(clustering.iterations if iteration is None else iteration)
+
+
+def _members(run: Run, cluster: int, iteration: int | None, *, at_least: int) -> Indices:
+    clustering = clustering_of(run)
+    members = np.flatnonzero(clusters_of(run, iteration).groups == cluster)
+    distinct = Space(clustering.points[members], clustering.distance).most_clusters(at_least)
+    if distinct < at_least:
+        raise InputError(
+            f"Cluster {cluster + 1} has {counted(distinct, 'distinct row')}, too few for k = {at_least:,}."
+        )
+    return members
