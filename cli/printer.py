@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -83,6 +84,8 @@ class Printer:
 
 def _strict(value: Any) -> Any:
     """Plain lists and numbers, with null for whatever is not finite."""
+    if type(value) in (str, int) or (type(value) is float and math.isfinite(value)):
+        return value
     if isinstance(value, np.ndarray):
         finite = value.dtype.kind in "iub" or (value.dtype.kind == "f" and np.isfinite(value).all())
         return value.tolist() if finite else _strict(plain_values(value))
