@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...core.exporting.catalogue import tables_of
+from ...core.exporting.formats.matrix_text import write_matrix
 from ...core.preparing.options import PrepareOnly, PrepareOptions
 from ...core.preparing.steps.table import parse_steps, steps_help
 from ...core.reading.options import ReadOptions
-from ...core.table import Table
+from ...core.table import Table, named_columns
 from ...core.text import counted
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
@@ -57,11 +58,13 @@ def _facts(run: Run) -> dict[str, Any]:
 
 
 def _show(run: Run, printer: Printer, written: bool) -> None:
-    if not written:
-        table = next(iter(tables_of(run).values()))
-        if printer.on_terminal:
-            fitting = list(table.columns.items())[: max(2, printer.console.width // _WIDTH_OF_A_COLUMN)]
-            table = Table(table.title, dict(fitting))
-        printer.table(table, main=True, most_rows=_ROWS_SHOWN)
-    rows, columns = run.data.matrix.shape
+    matrix = run.data.matrix
+    if printer.on_terminal and not written:
+        fitting = max(1, printer.console.width // _WIDTH_OF_A_COLUMN - 1)
+        values = zip(matrix.column_names[:fitting], matrix.values.T, strict=False)
+        shown = named_columns([(matrix.rows.title or "name", matrix.row_names), *values])
+        printer.table(Table("Prepared matrix", shown), most_rows=_ROWS_SHOWN)
+    elif not written:
+        write_matrix(matrix, sys.stdout, "\t")
+    rows, columns = matrix.shape
     printer.summary(f"Prepared {counted(rows, 'row')} × {counted(columns, 'column')}.")

@@ -39,7 +39,6 @@ EXPORTS = (
     Export("sizes", "Each cluster's size and SSE", TABLE, "clusters"),
     Export("centroids", "The final centroids, as --init reads them", TABLE, "clusters"),
     Export("columns", "The columns that most distinguish each cluster", TABLE, "clusters"),
-    Export("columns", "The columns that most distinguish each cluster", TABLE, "clusters"),
     Export("history", "The centroids at every iteration", TABLE, "iterations"),
     Export("iterations", "The SSE and the rows moved at every iteration", TABLE, "iterations"),
     Export("labels", "Clusters against the known labels", TABLE, "clusters"),

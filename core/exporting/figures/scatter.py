@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from ...comparing.runs import clusters_of
 from ...matrix import Floats, Indices
@@ -24,11 +25,13 @@ if TYPE_CHECKING:
 _MOST_POINTS = 50_000
 _MOST_VECTOR_POINTS = 5_000
 _MOST_CENTROIDS = 60
+_PATH: dict[str, Any] = {"color": INK, "lw": 0.6, "marker": "o", "markersize": 2}
 
 
 def draw(run: Run, view: View, progress: Progress) -> Figure:
     plane = Projection.of(run).plane(view, progress)
     title, names, colours, codes = _colouring(run, view)
+    handles, labels = swatches(names, colours)
     figure = Figure((4.0, 3.6))
     axes = figure.add_subplot(xlabel=label(plane.titles[0]), ylabel=label(plane.titles[1]))
     # Shuffled, so that no group hides another by coming later in the file.
@@ -43,9 +46,16 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
     if run.clustering and run.clustering.k <= _MOST_CENTROIDS:
         iteration = run.clustering.iterations if view.iteration is None else view.iteration
         _draw_centroids(axes, plane.paths(run.clustering, iteration))
+        if iteration:
+            handles.append(Line2D([], [], **_PATH))
+            labels.append("centroid's path")
+    if run.classification and (wrong := run.classification.wrong()).any():
+        handles.append(axes.scatter(*plane.points[wrong].T, s=45, facecolors="none", edgecolors=INK, lw=0.7))
+        labels.append(f"misclassified by {label(run.classification.outcomes[0].title)}")
     if names:
         axes.legend(
-            *swatches(names, colours),
+            handles,
+            labels,
             title=title,
             alignment="left",
             loc="upper left",
@@ -71,7 +81,7 @@ def _colouring(run: Run, view: View) -> tuple[str, list[str], list[str], Indices
 
 def _draw_centroids(axes: Axes, paths: Floats) -> None:
     for cluster, path in enumerate(paths):
-        axes.plot(*path.T, color=INK, lw=0.6, marker="o", markersize=2, markevery=[0])
+        axes.plot(*path.T, **_PATH, markevery=[0])
         axes.plot(*path[-1], "o", markersize=10, color=cluster_colour(cluster), mec=INK, mew=0.7, zorder=3)
         axes.text(
             path[-1, 0], path[-1, 1], str(cluster + 1), ha="center", va="center_baseline", size=6, zorder=3

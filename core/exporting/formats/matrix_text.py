@@ -8,6 +8,11 @@ import numpy as np
 
 from ...formulas import guarded
 from ...matrix import Floats, Matrix
+from ...reading.layout.columns import is_text
+from ...reading.layout.formats import ANNOTATION_MARK
+from ...reading.layout.notation import missing_spellings
+from ...reading.layout.titles import describing_columns, unused_key
+from ...reading.options import FileOptions
 from ...running.progress import Progress, silent
 from ...running.resources import thread_count
 from ...running.threads import run_tasks
@@ -16,6 +21,7 @@ from ..delimited import write_rows
 MISSING = "NA"
 
 _CELLS_PER_BLOCK = 1 << 17
+_CELLS_JUDGED = 1_000
 
 
 def write_matrix(matrix: Matrix, stream: TextIO, separator: str, progress: Progress = silent) -> None:
@@ -39,11 +45,28 @@ def write_matrix(matrix: Matrix, stream: TextIO, separator: str, progress: Progr
 
 
 def top_rows(matrix: Matrix) -> list[Sequence[str]]:
-    blanks = [""] * len(matrix.rows.annotations)
-    return [
-        [matrix.rows.title or "name", *matrix.rows.annotations, *matrix.column_names],
-        *([key, *blanks, *texts] for key, texts in matrix.columns.annotations.items()),
+    """The header, then rows that R and others take for comments; none, where a plain table tells it all."""
+    annotations = matrix.rows.annotations
+    corner = unused_key(
+        matrix.rows.title if matrix.rows.title not in ("", *annotations) else "name", annotations
+    )
+    header = [corner, *annotations, *matrix.column_names]
+    marks = [ANNOTATION_MARK] * len(annotations)
+    marked = [
+        [f"{ANNOTATION_MARK} {key}", *marks, *texts] for key, texts in matrix.columns.annotations.items()
     ]
+    if not marked and not _is_plain(header, matrix):
+        marked = [[ANNOTATION_MARK, *marks, *[""] * matrix.shape[1]]]
+    return [header, *marked]
+
+
+def _is_plain(header: Sequence[str], matrix: Matrix) -> bool:
+    """Whether the reader can tell the annotations from the data by their titles and cells."""
+    samples = (texts[:_CELLS_JUDGED] for texts in matrix.rows.annotations.values())
+    missing = missing_spellings(FileOptions())
+    taken = {place for place, cells in enumerate(samples, 1) if is_text(cells, missing)}
+    taken |= describing_columns(header, range(1, len(header)))
+    return taken == set(range(1, 1 + len(matrix.rows.annotations)))
 
 
 def number_lines(values: Floats, separator: str, missing: str) -> Iterable[str]:

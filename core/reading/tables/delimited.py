@@ -57,7 +57,8 @@ def assembled(
     for place, cells in by_place.items():
         annotations[unused_key(columns.title(place), annotations)] = cells
     names = tuple(columns.titles[place] or str(number) for number, place in enumerate(columns.data, 1))
-    return Matrix(values, replace(rows, annotations=annotations), Axis(unguarded(names), column_annotations))
+    above = {key: unguarded(cells) for key, cells in column_annotations.items()}
+    return Matrix(values, replace(rows, annotations=annotations), Axis(unguarded(names), above))
 
 
 def without_totals(reading: Reading, options: FileOptions) -> Reading:
