@@ -10,9 +10,9 @@ from ..core.jobs.job import Job
 from ..core.matrix import Axis, Matrix
 from ..core.reading.bundled import with_yeast_genes
 from ..core.reading.files.opening import Piped, exists, opened, rereadable
-from ..core.reading.source import read_matrix
-from ..core.reading.records import Record, records
 from ..core.reading.layout.separators import choose_separator
+from ..core.reading.records import Record, records
+from ..core.reading.source import read_matrix
 from ..core.reading.text_files import lines_in, readable
 from ..core.running.progress import Progress, silent
 from ..core.text import counted

@@ -4,23 +4,25 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.clustering.result import Clustering
-from ..core.formulas import guarded
-from ..core.matrix import Floats, Matrix, Texts
+from ..core.matrix import Matrix, Texts
+from ..core.table import Table, named_columns
 from ..core.text import counted, printable
 from .workflow import ITERATIONS, every_centroid, first_cluster
 
 
-def matrix_lines(matrix: Matrix, decimals: int | None = None) -> Iterator[str]:
-    yield "\t".join(map(guarded, [matrix.rows.title or "gene", *matrix.column_names]))
-    for name, values in zip(matrix.row_names, _printed(matrix.values, decimals, "\t"), strict=True):
-        yield f"{guarded(name)}\t{values}"
+def values_table(matrix: Matrix, decimals: int | None) -> Table:
+    """Names and values alone, as the next script reads them. None gives the 15 digits of Perl's `print`."""
+    form = "%.15g" if decimals is None else f"%.{decimals}f"
+    columns = ([form % value for value in column] for column in matrix.values.T.tolist())
+    names = (matrix.rows.title or "gene", matrix.row_names)
+    return Table("Genes", named_columns([names, *zip(matrix.column_names, columns, strict=True)]))
 
 
 def run_lines(clustering: Clustering, decimals: int) -> Iterator[str]:
     for iteration in range(1, ITERATIONS + 1):
         yield f"Iteration {iteration}"
-        for number, values in enumerate(_printed(clustering.centroids_at(iteration), decimals, " "), 1):
-            yield f"Centroid {number}: {values}"
+        for number, values in enumerate(clustering.centroids_at(iteration).tolist(), 1):
+            yield f"Centroid {number}: " + " ".join(f"{value:.{decimals}f}" for value in values)
     yield "Genes of centroid 1:"
     yield from map(printable, first_cluster(clustering))
 
@@ -47,9 +49,3 @@ def run_summary(clustering: Clustering) -> Texts:
         settling = f"{counted(history.settled_at, 'iteration')} needed: no gene moves from then on"
     sizes = "{:,}, {:,} and {:,}".format(*clustering.sizes.tolist())
     return f"{settling} (moves per iteration: {moves}).", f"The clusters hold {sizes} genes."
-
-
-def _printed(rows: Floats, decimals: int | None, separator: str) -> Iterator[str]:
-    """Without `decimals`, the 15 significant digits of Perl's `print`."""
-    template = separator.join(["%.15g" if decimals is None else f"%.{decimals}f"] * rows.shape[1])
-    return (template % tuple(row) for row in rows.tolist())

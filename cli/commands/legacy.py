@@ -1,0 +1,196 @@
+"""`clustty legacy`: the stages of the Perl yeast workflow, and the check of a script's output."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ...core.comparing.runs import clustering_of
+from ...core.errors import InputError
+from ...core.exporting.delimited import write_delimited
+from ...core.jobs.job import Job, LegacyOptions
+from ...core.jobs.run import Run
+from ...core.preparing.prepared import Prepared
+from ...core.reading.options import ReadOptions
+from ...core.reading.text_files import read_text
+from ...core.running.progress import Progress
+from ...core.table import Table
+from ...core.text import printable
+from ...legacy_port.genes import read_genes
+from ...legacy_port.printing import run_facts, run_lines, run_summary, values_table
+from ...legacy_port.variants import VARIANTS
+from ...legacy_port.workflow import filter_genes, normalise, run_workflow, variant_of
+from ...tui.options import DisplayOptions
+from ..options import chosen, options_of
+from ..output import OutputOptions, PrintOptions, ThreadOptions, run_and_report
+from ..printer import Printer
+
+DIFFERENT = 1
+
+_VARIANTS_HELP = "\b\nVariants:\n" + "\n".join(f"  {name:16}{each.about}" for name, each in VARIANTS.items())
+_PATH = click.Path(allow_dash=True, readable=False)
+_DECIMALS = click.IntRange(0, 20)
+
+
+@click.group()
+def command() -> None:
+    """The Perl yeast workflow, and the check of its outputs.
+
+    FILE has a name and 15 values a line; without it, the bundled yeast data is used.
+
+    \b
+    Examples:
+      clustty legacy run
+      clustty legacy filter raw.tsv | clustty legacy normalize - | clustty legacy run -
+      perl old.pl genes.tsv | clustty legacy check - --data genes.tsv
+    """
+
+
+@command.command("filter")
+@click.argument("file", default="yeast-raw", type=_PATH)
+@options_of(LegacyOptions, ReadOptions, OutputOptions)
+def filter_(file: str, **values: Any) -> None:
+    """Keep the genes that are high enough and vary enough.
+
+    A gene stays if its largest value is at least 100 and its standard deviation is at least half its
+    mean. Of more than 15 time points, the first 15 are used.
+
+    \b
+    Example:
+      clustty legacy filter raw.tsv -o genes.tsv
+    """
+
+    def stage(job: Job, progress: Progress) -> Prepared:
+        return filter_genes(read_genes(job, progress, may_be_longer=True), variant_of(job))
+
+    _report_genes(_job(file, values), values, stage, None)
+
+
+@command.command()
+@click.argument("file", default="yeast", type=_PATH)
+@click.option("--decimals", type=_DECIMALS, help="Decimals to print.  [default: 15 digits, as Perl prints]")
+@options_of(LegacyOptions, ReadOptions, OutputOptions)
+def normalize(file: str, decimals: int | None, **values: Any) -> None:
+    """Divide each gene by its norm.
+
+    \b
+    Example:
+      clustty legacy normalize genes.tsv --decimals 6
+    """
+
+    def stage(job: Job, progress: Progress) -> Prepared:
+        return normalise(read_genes(job, progress), variant_of(job))
+
+    _report_genes(_job(file, values), values, stage, decimals)
+
+
+@command.command(epilog=_VARIANTS_HELP)
+@click.argument("file", default="yeast", type=_PATH)
+@click.option("--decimals", type=_DECIMALS, default=6, show_default=True, help="Decimals to print.")
+@options_of(LegacyOptions, ReadOptions, OutputOptions)
+def run(file: str, decimals: int, **values: Any) -> None:
+    """Print the centroids of ten iterations, then the genes of centroid 1.
+
+    \b
+    Examples:
+      clustty legacy run
+      clustty legacy run genes.tsv --variant uncentred -o members.tsv
+    """
+
+    def show(run: Run, printer: Printer) -> None:
+        sys.stdout.write("".join(f"{line}\n" for line in run_lines(clustering_of(run), decimals)))
+        sys.stdout.flush()
+        printer.note(*run_summary(clustering_of(run)))
+
+    run_and_report(_job(file, values), values, lambda run: run_facts(clustering_of(run)), show, run_workflow)
+
+
+@command.command(epilog=_VARIANTS_HELP)
+@click.argument("file", default="yeast", type=_PATH)
+@options_of(LegacyOptions, ReadOptions, DisplayOptions, ThreadOptions)
+def explore(file: str, **values: Any) -> None:
+    """Step through the workflow in the explorer.
+
+    \b
+    Example:
+      clustty legacy explore genes.tsv --variant uncentred
+    """
+    from ...tui import launch
+
+    launch.explore(_job(file, values), display=chosen(DisplayOptions, values), threads=values["threads"])
+
+
+@command.command(epilog=_VARIANTS_HELP)
+@click.argument("output", type=_PATH)
+@click.option(
+    "--data", default="yeast", type=_PATH, metavar="FILE", help="The script's input.  [default: yeast]"
+)
+@click.option("--partial", is_flag=True, help="Accept an output that is cut short or has no gene list.")
+@click.option("--explore", is_flag=True, help="Open the explorer with their centroids over ours.")
+@options_of(LegacyOptions, ReadOptions, PrintOptions, DisplayOptions)
+def check(output: str, data: str, partial: bool, explore: bool, **values: Any) -> None:
+    """Compare a Perl script's OUTPUT, in any layout, with the port.
+
+    OUTPUT holds centroids and the genes of cluster 1, or normalised genes; - reads a pipe.
+    The exit status is 0 for a match, 1 for a difference, and 2 if there is nothing to compare.
+
+    \b
+    Examples:
+      clustty legacy check old_output.txt --data genes.tsv
+      perl old.pl genes.tsv | clustty legacy check - --data genes.tsv --json
+    """
+    from ...legacy_port.check.checking import check_output
+
+    if output == data == "-":
+        raise InputError("Only one of OUTPUT and --data can be the pipe; put the other in a file.")
+    job, printer = _job(data, values), chosen(PrintOptions, values).printer
+    with printer.progress() as progress:
+        verdict = check_output(read_text(output), job, partial=partial, progress=progress)
+    if explore:
+        from ...tui import launch
+
+        if verdict.run.clustering is None:
+            raise InputError(
+                "--explore shows centroids, and this output holds normalised genes; leave it out."
+            )
+        display = chosen(DisplayOptions, values)
+        launch.explore(verdict.run.job, run=verdict.run, overlay=verdict.overlay(), display=display)
+    printer.note(*verdict.run.data.matrix.notes)
+    if printer.as_json:
+        printer.json(verdict.facts())
+    else:
+        headline, *details = map(printable, verdict.summary())
+        click.secho(headline, fg="green" if verdict.match else "red", bold=True)
+        click.echo("\n".join(details))
+    if not verdict.match:
+        sys.stdout.flush()
+        sys.exit(DIFFERENT)
+
+
+def _job(file: str, values: dict[str, Any]) -> Job:
+    job = Job(file, chosen(LegacyOptions, values), chosen(ReadOptions, values))
+    variant_of(job)
+    return job
+
+
+def _report_genes(
+    job: Job, values: dict[str, Any], stage: Callable[[Job, Progress], Prepared], decimals: int | None
+) -> None:
+    if not all(output.lower().endswith((".tsv", ".csv", ".txt")) for output in values["outputs"]):
+        raise InputError("This stage writes a plain table; give -o a .tsv, .csv or .txt file.")
+
+    def table(run: Run) -> Table:
+        return values_table(run.data.matrix, decimals)
+
+    def facts(run: Run) -> dict[str, Any]:
+        matrix = run.data.matrix
+        return {"names": matrix.row_names, "column_names": matrix.column_names, "values": matrix.values}
+
+    def show(run: Run, printer: Printer) -> None:
+        if not values["outputs"]:
+            write_delimited(table(run), sys.stdout, "\t")
+
+    run_and_report(
+        job, values, facts, show, lambda job, progress: Run(job, stage(job, progress)), {"values": table}
+    )

@@ -1,0 +1,1 @@
+"""The regression check: what a Perl script printed, in whatever layout, against the port."""

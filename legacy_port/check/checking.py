@@ -1,0 +1,62 @@
+"""The check itself: compare with the port, and on a difference try each variant."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.jobs.job import Job, LegacyOptions
+from ...core.jobs.run import Run
+from ...core.running.progress import Progress, silent
+from ..genes import Genes, read_genes
+from ..variants import VARIANTS, Variant
+from ..workflow import ITERATIONS, START, cluster, normalise, variant_of
+from .comparing import compare_rows, compare_run
+from .findings import Findings
+from .printout import Printout
+from .verdict import Verdict
+
+
+def check_output(text: str, job: Job, *, partial: bool = False, progress: Progress = silent) -> Verdict:
+    """Compares what a script printed with what the port gives for `job`."""
+    variant, genes = variant_of(job), read_genes(job, progress)
+    printout = Printout(text, genes.matrix.row_names)
+    try:
+        findings, run = _compared(printout, genes, job, variant)
+    except InputError as refusal:
+        # Perl reads on where the port refuses, so that a variant may still give this output.
+        if not (explained := _explanation(printout, genes, job, progress)):
+            raise
+        return Verdict(*explained, partial=partial, refusal=str(refusal))
+    if not (findings.values or findings.genes):
+        raise InputError(
+            f"The output has nothing to compare: no centroids of 15 values, and no genes of {job.source}; "
+            "name the script's input with --data."
+        )
+    explained = None if findings.agrees else _explanation(printout, genes, job, progress)
+    return Verdict(findings, run, explained and explained[2], partial=partial)
+
+
+def _compared(printout: Printout, genes: Genes, job: Job, variant: Variant) -> tuple[Findings, Run]:
+    if printout.rows:
+        # Were these a script's centroids beside its data, they would come in threes.
+        others = printout.centroids(np.broadcast_to(START, (ITERATIONS + 1, *START.shape)))
+        if len(others) < len(START):
+            data = normalise(genes, variant)
+            return compare_rows(printout, data.matrix, len(others)), Run(job, data)
+    clustering = cluster(genes, variant)
+    return compare_run(printout, clustering), Run(job, clustering.data, clustering)
+
+
+def _explanation(
+    printout: Printout, genes: Genes, job: Job, progress: Progress
+) -> tuple[Findings, Run, str] | None:
+    """The first variant that gives all that is printed."""
+    for tried, (name, variant) in enumerate(VARIANTS.items()):
+        progress(f"Trying {name}", tried / len(VARIANTS))
+        with suppress(InputError):
+            varied = Job(job.source, LegacyOptions(variant=name), job.reading)
+            findings, run = _compared(printout, genes, varied, variant)
+            if findings.agrees and (findings.values or findings.genes):
+                return findings, run, name
+    return None

@@ -1,0 +1,186 @@
+"""An output against one run of the port, or against its normalised genes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...core.clustering.result import Clustering
+from ...core.matrix import Floats, Indices, Matrix, Texts
+from ...core.text import counted, listed
+from ..genes import TIME_POINTS
+from ..workflow import ITERATIONS, every_centroid, first_cluster
+from .findings import Difference, Findings, GeneDifference
+from .iterations import Centroid
+from .members import Members
+from .mentions import Row
+from .numbers import Numbers
+from .printout import Printout
+
+
+def compare_run(printout: Printout, clustering: Clustering) -> Findings:
+    ours, times = every_centroid(clustering), clustering.data.matrix.column_names
+    found = printout.centroids(ours)
+    compared = sorted((each for each in found if each.iteration <= ITERATIONS), key=lambda each: each[:2])
+    members = printout.gene_lists(found).first_cluster(first_cluster(clustering))
+    findings = Findings(
+        "run",
+        genes=len(members.names) if members else 0,
+        iterations=tuple(sorted({each.iteration for each in compared})),
+        centroids=_as_printed(printout.numbers, compared, ours),
+        **_compared_values(
+            printout.numbers,
+            [each.places for each in compared],
+            [ours[each.iteration, each.cluster] for each in compared],
+            [(each.iteration, each.cluster + 1, None) for each in compared],
+            times,
+        ),
+    )
+    if (last := max((each.iteration for each in found), default=0)) > ITERATIONS:
+        findings = replace(
+            findings, surplus=(f"It goes on to iteration {last:,}; the workflow has {ITERATIONS}.",)
+        )
+    return _with_members(_with_absent_centroids(findings, compared, ours, times), members, clustering)
+
+
+def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
+    """The output of normalize.pl, in any order. `unnamed` rows of values have no name that we know."""
+    waiting: dict[str, list[int]] = defaultdict(list)
+    for row, name in enumerate(ours.row_names):
+        waiting[name].append(row)
+    paired, extra = {}, []
+    for printed in printout.rows:
+        if not (rows := waiting[printed.name]):
+            extra.append(GeneDifference(printed.name, None))
+            continue
+        places, nearest = _best_reading(printout.numbers, printed, ours.values[rows])
+        paired[rows.pop(nearest)] = places
+    rows = sorted(paired)
+    missing = tuple(GeneDifference(name, row) for row, name in enumerate(ours.row_names) if row not in paired)
+    is_cut_short = bool(missing) and missing[0].row == len(rows)
+    return Findings(
+        "normalize",
+        genes=len(rows),
+        missing=() if is_cut_short else missing,
+        extra=tuple(extra),
+        absent=(f"the last {counted(len(missing), 'gene')}",) * is_cut_short,
+        surplus=(f"It has {counted(unnamed, 'row')} of values under no name from the data.",) * bool(unnamed),
+        **_compared_values(
+            printout.numbers,
+            [paired[row] for row in rows],
+            list(ours.values[rows]),
+            [(None, None, ours.row_names[row]) for row in rows],
+            ours.column_names,
+        ),
+    )
+
+
+def _compared_values(
+    numbers: Numbers, places: list[Indices], ours: list[Floats], owners: Sequence[tuple], times: Texts
+) -> dict[str, Any]:
+    """The fields of `Findings` about values. `owners` gives each vector's iteration, centroid and gene."""
+    if not places:
+        return {"values": 0}
+    printed, expected = numbers.printed(np.array(places)), np.array(ours)
+    errors = np.abs(printed.values - expected)
+    wrong = np.argwhere(~printed.agrees(expected)).tolist()
+    first = None
+    if wrong:
+        vector, time = wrong[0]
+        at = (float(each[vector, time]) for each in (printed.values, expected, printed.tolerance))
+        first = Difference(*owners[vector], times[time], *at)
+    shortfall = np.abs(expected) - np.abs(printed.values)
+    return {
+        "values": errors.size,
+        "wrong_values": len(wrong),
+        "first_difference": first,
+        "largest_error": float(np.where(np.isnan(errors), np.inf, errors).max()),
+        # The start is exact as it is usually printed, with few digits.
+        "tolerance": float(printed.tolerance[[owner[0] != 0 for owner in owners]].max(initial=0))
+        or float(printed.tolerance.max()),
+        "may_be_truncated": len(wrong) > TIME_POINTS
+        and bool(((shortfall > -1e-12) & (shortfall < 2 * printed.tolerance)).all()),
+    }
+
+
+def _best_reading(numbers: Numbers, row: Row, ours: Floats) -> tuple[Indices, int]:
+    """Which of a row's numbers are its values, and which of the genes of that name it is."""
+    readings = row.places[None]
+    if len(row.places) > TIME_POINTS:
+        near = row.places[: 4 * TIME_POINTS]
+        is_value = numbers.is_fraction[near]
+        choices = near[is_value], near[is_value | (numbers.values[near] == 0)], near[1::2], near
+        readings = np.concatenate(
+            [sliding_window_view(each, TIME_POINTS) for each in choices if len(each) >= TIME_POINTS]
+        )
+    if len(readings) == len(ours) == 1:
+        return readings[0], 0
+    errors = np.fmin(np.abs(numbers.values[readings][:, None] - ours[:100]), 1).sum(axis=2)
+    reading, gene = np.unravel_index(errors.argmin(), errors.shape)
+    return readings[reading], int(gene)
+
+
+def _as_printed(numbers: Numbers, centroids: list[Centroid], ours: Floats) -> dict[int, Floats]:
+    printed = {each.iteration: np.full(ours[0].shape, np.nan) for each in centroids}
+    for iteration, cluster, places in reversed(centroids):
+        printed[iteration][cluster] = numbers.values[places]
+    return printed
+
+
+def _with_absent_centroids(
+    findings: Findings, printed: list[Centroid], ours: Floats, times: Texts
+) -> Findings:
+    """A gap before the end is the first difference, unless a wrong value comes sooner."""
+    present = {each[:2] for each in printed}
+    absent = [(i, c) for i in range(1, ITERATIONS + 1) for c in range(ours.shape[1]) if (i, c) not in present]
+    if not absent:
+        return findings
+    whole = [str(each) for each in range(1, ITERATIONS + 1) if each not in findings.iterations]
+    phrases = [f"centroid {c + 1} of iteration {i}" for i, c in absent if i in findings.iterations]
+    if whole:
+        phrases.append(f"iteration{'s' * (len(whole) > 1)} {listed(whole, ITERATIONS)}")
+    first, (iteration, cluster) = findings.first_difference, absent[0]
+    if first is None and absent[0] < max(present, default=absent[0]):
+        first = Difference(
+            iteration, cluster + 1, None, times[0], None, float(ours[iteration, cluster, 0]), None
+        )
+    return replace(findings, absent=tuple(phrases), first_difference=first)
+
+
+def _with_members(findings: Findings, members: Members | None, clustering: Clustering) -> Findings:
+    ours = first_cluster(clustering)
+    if members is None:
+        return replace(findings, absent=findings.absent + ("the genes of cluster 1",) * bool(ours))
+    if members.ends_the_output and (lost := _lost_from_the_end(members.names, ours)):
+        phrase = f"the last {counted(len(lost), 'gene')} of cluster 1 ({listed(lost)})"
+        return replace(findings, absent=(*findings.absent, phrase), genes=len(ours) - len(lost))
+    theirs, expected = Counter(members.names), Counter(ours)
+    inside = clustering.labels == 0
+    missing = tuple(_with_margins(expected - theirs, inside, clustering))
+    return replace(
+        findings, missing=missing, extra=tuple(_with_margins(theirs - expected, ~inside, clustering))
+    )
+
+
+def _lost_from_the_end(theirs: Texts, ours: Texts) -> Texts:
+    """If the list is ours, in file order or sorted, and breaks off, perhaps within a name."""
+    for order in (ours, tuple(sorted(ours))):
+        last = len(theirs) - 1
+        if last < len(order) and theirs[:last] == order[:last] and order[last].startswith(theirs[last]):
+            return order[last + (theirs[last] == order[last]) :]
+    return ()
+
+
+def _with_margins(names: Counter[str], among: np.ndarray, clustering: Clustering) -> Iterator[GeneDifference]:
+    """Of several genes with one name, those nearest to a tie are the likeliest to have moved."""
+    scores = clustering.scores(ITERATIONS, slice(None))
+    margins = np.abs(scores[:, 0] - scores[:, 1:].max(axis=1))
+    left = Counter(names)
+    for row in np.argsort(margins, kind="stable").tolist():
+        if among[row] and left[name := clustering.names[row]]:
+            left[name] -= 1
+            yield GeneDifference(name, row, int(clustering.labels[row]) + 1, float(margins[row]))
+    yield from (GeneDifference(name, None) for name in left.elements())

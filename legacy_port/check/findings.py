@@ -1,0 +1,59 @@
+"""What comparing one output with one run of the port finds."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ...core.matrix import Floats, Texts
+
+
+class Difference(NamedTuple):
+    iteration: int | None
+    centroid: int | None
+    """From 1."""
+    gene: str | None
+    """For normalised rows, which have no iteration and no centroid."""
+    time: str
+    theirs: float | None
+    """None if the iteration was left out."""
+    ours: float
+    tolerance: float | None
+
+
+class GeneDifference(NamedTuple):
+    name: str
+    row: int | None
+    """None for a name that is not in the data, or is printed more often than it is there."""
+    cluster: int | None = None
+    """Ours, from 1."""
+    margin: float | None = None
+    """How far our r with centroid 1 is from deciding otherwise."""
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    stage: Literal["run", "normalize"]
+    values: int
+    """How many were compared."""
+    genes: int
+    iterations: tuple[int, ...] = ()
+    """Those of which a centroid was compared; 0 is the start."""
+    wrong_values: int = 0
+    first_difference: Difference | None = None
+    largest_error: float = 0.0
+    tolerance: float = 0.0
+    """The loosest that was used."""
+    may_be_truncated: bool = False
+    """Whether cutting digits off, and not rounding them, would explain every wrong value."""
+    missing: tuple[GeneDifference, ...] = ()
+    extra: tuple[GeneDifference, ...] = ()
+    surplus: Texts = ()
+    """What is printed that the workflow does not have, in sentences."""
+    absent: Texts = ()
+    """What is not printed, in phrases."""
+    centroids: dict[int, Floats] = field(default_factory=dict)
+    """As printed, by iteration."""
+
+    @property
+    def agrees(self) -> bool:
+        """As far as the output goes."""
+        return not (self.wrong_values or self.missing or self.extra or self.surplus)

@@ -1,0 +1,158 @@
+"""Which iteration and which centroid each printed vector is."""
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.matrix import Floats, Indices
+from ..workflow import ITERATIONS
+from .numbers import Numbers, Printed
+from .vectors import outline
+
+CLUSTER_LABEL = re.compile(
+    r"(?<![a-z0-9])(?:cluster|centroid|cent(?:er|re)?|group|class|mean|c)[ \t_#:=\[{('\"]*(?:no\.? ?|number )?"
+    r"([0-3])(?![0-9]|\.[0-9]| genes| members)",
+    re.IGNORECASE,
+)
+_KEY = re.compile(r"(?<![\w.])([0-3])['\"]? *(?:=>|:)")
+_ITERATION_LABELS = [
+    re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+    for pattern in (
+        r"\b(?:it|iter|iteration|round|step|pass|cycle|loop|run|epoch|i)[ \t_#:=.\[(]*([0-9]{1,4})\b(?!\.[0-9])",
+        r"\b([0-9]{1,4})(?:st|nd|rd|th)? (?:iteration|round|step|pass|cycle)",
+        r"\b([0-9]{1,4}) ?(?:/|of) ?10\b",
+        r"^[^\w\n]*(?:VAR)?([0-9]{1,4})[^\w\n]*\n",
+    )
+]
+_FINAL = re.compile(r"\b(?:final|last|result|converged)", re.IGNORECASE)
+
+
+class Centroid(NamedTuple):
+    iteration: int
+    """By our count, in which 0 is the start. It is above 10 if the script went on."""
+    cluster: int
+    """From 0."""
+    places: Indices
+
+
+class _Block(NamedTuple):
+    """The centroids of one iteration."""
+
+    vectors: Indices
+    heading: str
+    """The text since the block before."""
+    printed: Printed
+
+    def agreement(self, centroids: Floats) -> float:
+        return float(self.printed.agrees(centroids[: len(self.vectors)]).mean())
+
+
+def identify(numbers: Numbers, vectors: Indices, ours: Floats) -> list[Centroid]:
+    """`vectors` are in the order of the text, and `ours` is 11 × 3 × 15."""
+    if not len(vectors):
+        return []
+    blocks = _blocks(numbers, _iteration_by_iteration(numbers, vectors, ours), ours)
+    return [
+        Centroid(iteration, cluster, places)
+        for iteration, block in zip(_iterations(blocks, ours), blocks, strict=True)
+        for cluster, places in enumerate(block.vectors)
+    ]
+
+
+def _iteration_by_iteration(numbers: Numbers, vectors: Indices, ours: Floats) -> Indices:
+    """A script may print all that became of centroid 1, then of 2, then of 3."""
+    if len(vectors) % 3:
+        return vectors
+
+    def error(order: Indices) -> float:
+        printed = numbers.values[order].reshape(-1, *ours.shape[1:])[-ITERATIONS:]
+        return float(np.nansum(np.abs(printed - ours[-len(printed) :]).clip(max=1)))
+
+    regrouped = vectors.reshape(3, -1, vectors.shape[1]).swapaxes(0, 1).reshape(vectors.shape)
+    return regrouped if 2 * error(regrouped) < error(vectors) else vectors
+
+
+def _blocks(numbers: Numbers, vectors: Indices, ours: Floats) -> list[_Block]:
+    blocks, by_label, end = [], {}, 0
+    for first in range(0, len(vectors), 3):
+        three = vectors[first : first + 3]
+        starts = numbers.starts[three[:, 0]]
+        heading = numbers.text[end : starts[0]]
+        if order := _order_of_labels(numbers.text[end : starts[-1]], len(three)):
+            by_label[len(blocks)] = _Block(three[order], heading, numbers.printed(three[order]))
+        blocks.append(_Block(three, heading, numbers.printed(three)))
+        end = numbers.ends[three.max()]
+    for place, block in by_label.items():
+        # A hash prints in any order. One odd block among many is no hash, so it gets no benefit of the doubt.
+        is_right_as_printed = any(blocks[place].agreement(each) == 1 for each in ours)
+        if len(by_label) > 1 or len(blocks) < 3 or is_right_as_printed:
+            blocks[place] = block
+    return blocks
+
+
+def _order_of_labels(text: str, count: int) -> list[int] | None:
+    """None unless three centroids are numbered, and out of order."""
+    labels = [int(label) for label in (CLUSTER_LABEL.findall(text) or _KEY.findall(text))[-3:]]
+    if count == 3 and sorted(labels) in ([0, 1, 2], [1, 2, 3]) and labels != sorted(labels):
+        return np.argsort(labels).tolist()
+    return None
+
+
+def _iterations(blocks: list[_Block], ours: Floats) -> list[int]:
+    starts = len(list(takewhile(lambda block: _is_start(block, ours), blocks)))
+    if starts and len(blocks) == 2 * ITERATIONS:
+        # The centroids before and after each update.
+        return [(place + 1) // 2 for place in range(len(blocks))]
+    later = blocks[starts:]
+    if later and _is_summary(later):
+        return [0] * starts + _counted(later[:-1], ours) + [ITERATIONS]
+    return [0] * starts + _counted(later, ours)
+
+
+def _is_start(block: _Block, ours: Floats) -> bool:
+    return block.agreement(ours[0]) > max(0.5, block.agreement(ours[1]))
+
+
+def _is_summary(blocks: list[_Block]) -> bool:
+    """Whether the last block gives the final centroids, under a heading of its own."""
+    *_, before, last = "", *(_title(block) for block in blocks[-2:])
+    is_called_final = bool(_FINAL.search(last)) and not _FINAL.search(before)
+    return is_called_final or (len(blocks) == ITERATIONS + 1 and last != before)
+
+
+def _counted(blocks: list[_Block], ours: Floats) -> list[int]:
+    """The last iterations may all be equal, so that only labels and counting show that one is missing."""
+    if not blocks:
+        return []
+    labels = _labels(blocks)
+    # Scripts count from 0 or 1, and print before or after the update, so the values have a say.
+    shifts = (0, 1, -1) if labels else range(ITERATIONS)
+    labels = labels or list(range(1, len(blocks) + 1))
+    first = min(labels)
+    for shift in shifts:
+        fits = first + shift >= 1 and max(labels) + shift <= ITERATIONS
+        if fits and blocks[labels.index(first)].agreement(ours[first + shift]) == 1:
+            break
+    else:
+        shift = 1 - first if first <= 2 else 0
+    return [label + shift for label in labels]
+
+
+def _labels(blocks: list[_Block]) -> list[int] | None:
+    """The numbers in the headings, by the first way of reading them that tells the blocks apart."""
+    for pattern in _ITERATION_LABELS:
+        found = [pattern.findall(block.heading)[-1:] for block in blocks]
+        if len({int(label) for each in found for label in each}) >= max(len(blocks) - 2, min(len(blocks), 2)):
+            labels: list[int] = []
+            for each in found:
+                labels.append(int(each[0]) if each else labels[-1] + 1 if labels else 0)
+            return labels
+    return None
+
+
+def _title(block: _Block) -> str:
+    """The end of the heading, without what closed the block before."""
+    lines = [line for line in block.heading.split("\n")[1:] or [block.heading] if re.search(r"\w", line)]
+    return outline("\n".join(lines[-3:]))

@@ -1,0 +1,96 @@
+"""The numbers in a script's output, and how exact their digits are."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.matrix import Floats, Indices
+
+TIGHTEST = 1e-12
+MOST_CHARACTERS = 20_000_000
+MOST_NUMBERS = 1_000_000
+
+_ARITHMETIC = 2e-14
+"""Sums taken in another order differ by this much, which can tip the last digit printed."""
+_NUMBER = re.compile(
+    r"""(?P<fraction>
+          [-+]?(?:(?:(?<![0-9])[0-9]+|0)\.|(?<![\w.])\.)
+          [0-9]+?(?=0\.[0-9]|[^0-9]|$)(?:e[-+]?[0-9]{1,3})?     # `print @array` runs numbers together
+        | [-+]?(?<![\w.])(?:[0-9]e[-+]?[0-9]{1,3}|nan|inf)\b)
+      | (?<!\w)-?[0-9]+\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_DECIMAL_COMMA = re.compile(r"(?<=(?<![0-9])[0-9]),(?=[0-9])")
+
+
+def tidied(text: str) -> str:
+    """Without colours, and with a point for the decimal comma of `use locale`."""
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"The output is over the limit of {MOST_CHARACTERS // 10**6} MB; shorten it.")
+    text = _COLOUR_CODE.sub("", text).replace("−", "-")
+    if len(re.findall(r"\b[0-9],[0-9]{2}", text)) > 5 * len(re.findall(r"[0-9]\.[0-9]", text)) + 40:
+        return _DECIMAL_COMMA.sub(".", text)
+    return text
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """In the order of the text. Digits inside a word, as in `c1`, are no number."""
+
+    text: str
+    starts: Indices
+    ends: Indices
+    values: Floats
+    is_fraction: np.ndarray
+    """Whether it has a point or an exponent, as labels and counts do not."""
+    decimals: Floats
+    """The place of the last digit: 3 for 0.279 and for 2.79e-1."""
+    digits: Floats
+    """How many are significant."""
+
+    @classmethod
+    def of(cls, text: str) -> Numbers:
+        facts = []
+        for found in _NUMBER.finditer(text):
+            if len(facts) == MOST_NUMBERS:
+                raise InputError(f"The output has over {MOST_NUMBERS:,} numbers, the limit; shorten it.")
+            mantissa, _, exponent = found[0].lower().partition("e")
+            decimals = len(mantissa.partition(".")[2]) - int(exponent or 0)
+            digits = len(mantissa.replace(".", "").lstrip("+-0"))
+            facts.append((*found.span(), float(found[0]), bool(found["fraction"]), decimals, digits))
+        starts, ends, values, is_fraction, decimals, digits = np.array(facts).reshape(-1, 6).T
+        values = np.where(np.isfinite(values), values, np.nan)
+        return cls(
+            text, starts.astype(int), ends.astype(int), values, is_fraction > 0, decimals.clip(0, 300), digits
+        )
+
+    def selections(self) -> list[Indices]:
+        """Which might be values: the fractions; those and the zeros, which Perl prints bare; or all."""
+        masks = self.is_fraction, self.is_fraction | (self.values == 0), np.ones_like(self.is_fraction)
+        return [np.flatnonzero(mask) for mask in masks]
+
+    def printed(self, places: Indices) -> Printed:
+        """`places` holds a vector along its last axis. Perl drops trailing zeros, so that 0.5 among
+        longer numbers is as exact as they are; the most decimals and digits tell both %f and %g."""
+        values = self.values[places]
+        magnitude = np.floor(np.log10(np.abs(values), where=values != 0, out=np.full(values.shape, -400.0)))
+        by_decimals = -self.decimals[places].max(axis=-1, keepdims=True)
+        by_digits = magnitude + 1 - self.digits[places].max(axis=-1, keepdims=True)
+        unit = 10 ** np.fmax(by_decimals, by_digits).clip(max=0)
+        return Printed(values, np.maximum(unit / 2 + _ARITHMETIC, TIGHTEST))
+
+
+@dataclass(frozen=True, eq=False)
+class Printed:
+    """Values, each with the largest error that rounding explains."""
+
+    values: Floats
+    tolerance: Floats
+
+    def agrees(self, expected: Floats) -> np.ndarray:
+        return np.abs(self.values - expected) <= self.tolerance

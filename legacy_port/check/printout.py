@@ -1,0 +1,40 @@
+"""A script's output, taken apart once so that it can be compared with every variant."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...core.matrix import Floats
+from ..workflow import ITERATIONS
+from .iterations import Centroid, identify
+from .members import GeneLists
+from .mentions import find_mentions, find_rows
+from .numbers import Numbers, tidied
+from .vectors import VectorFinder
+
+
+class Printout:
+    def __init__(self, text: str, names: Iterable[str]) -> None:
+        names = set(names)
+        self.numbers = Numbers.of(tidied(text))
+        self._mentions = find_mentions(self.numbers.text, names)
+        self.rows = find_rows(self.numbers, self._mentions)
+        if all(row.name.isdecimal() and int(row.name[:3]) <= ITERATIONS for row in self.rows):
+            # Where genes are numbered, these are the numbers of centroids or of iterations.
+            self.rows = self.rows if len(self.rows) == len(names) != 3 else []
+        is_free = np.ones(len(self.numbers.values), dtype=bool)
+        for row in self.rows:
+            is_free[row.places] = False
+        self._finder = VectorFinder(self.numbers, is_free)
+        # A table of every gene is the data, or its normalised form, and no cluster.
+        if self.rows and {row.name for row in self.rows} == names:
+            with_values = {row.start for row in self.rows}
+            self._mentions = [each for each in self._mentions if each.start not in with_values]
+
+    def centroids(self, ours: Floats) -> list[Centroid]:
+        """`ours`, 11 × 3 × 15, helps to tell the layout."""
+        return identify(self.numbers, self._finder.find(ours), ours)
+
+    def gene_lists(self, centroids: list[Centroid]) -> GeneLists:
+        starts = sorted(start for each in centroids for start in self.numbers.starts[each.places].tolist())
+        return GeneLists(self.numbers.text, self._mentions, starts)

@@ -1,0 +1,160 @@
+"""Finding the centroids among the numbers, without knowing the layout.
+
+However it is printed, a centroid is 15 numbers at regular steps: 1 along a row, 3 down a column. Those
+that are nearly one of ours are recognised by their values. They show how this script prints a centroid,
+and whatever else is printed just so is one too, however wrong.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.matrix import Floats, Indices
+from ..genes import TIME_POINTS
+from .numbers import Numbers
+
+_MOST_MISSES = 3
+_NEAR = 1e-4
+_BARE_ZERO = 0.005
+_MOST_GUESSED_FROM = 10_000
+_TIMES = np.arange(TIME_POINTS)
+
+
+def _in_panels(width: int, centroid: int) -> Indices:
+    """A table too wide for the page: the first `width` times of all three centroids, then the next."""
+    panel, place = np.divmod(_TIMES, width)
+    narrower = np.minimum(TIME_POINTS - panel * width, width) - width
+    return 3 * width * panel + place + centroid * narrower
+
+
+_ROW, _COLUMN = _TIMES, 3 * _TIMES
+_PATTERNS = [
+    *(step * _TIMES for step in range(1, 41)),
+    *(_in_panels(width, centroid) for width in range(3, TIME_POINTS) for centroid in range(3)),
+]
+"""Where the 15 values stand, counting from the first."""
+
+
+class _Selection:
+    """Some of the numbers, with the outline of the text before each."""
+
+    def __init__(self, numbers: Numbers, places: Indices) -> None:
+        self.numbers, self.places = numbers, places
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        ends, starts = self.numbers.ends[self.places].tolist(), self.numbers.starts[self.places].tolist()
+        return [outline(self.numbers.text[end:start]) for end, start in zip([0, *ends], starts, strict=False)]
+
+    def lead(self, first: int) -> str:
+        """What stands before a number on its line."""
+        _, newline, lead = self.gaps[first].rpartition("\n")
+        return ("\n" if first == 0 else newline) + lead
+
+    def inside(self, first: int, pattern: Indices) -> list[str]:
+        """Without line ends, since lines may wrap anywhere."""
+        return [gap.replace("\n", "") for gap in self.gaps[first + 1 : first + pattern[-1] + 1]]
+
+
+class _Window(NamedTuple):
+    selection: _Selection
+    first: int
+    pattern: Indices
+
+    @property
+    def places(self) -> Indices:
+        return self.selection.places[self.first + self.pattern]
+
+
+class VectorFinder:
+    def __init__(self, numbers: Numbers, is_free: np.ndarray) -> None:
+        """`is_free` marks the numbers that are not known to be something else."""
+        self.numbers = numbers
+        self._selections = [_Selection(numbers, places[is_free[places]]) for places in numbers.selections()]
+
+    def find(self, centroids: Floats) -> Indices:
+        """The places of each vector's 15 numbers, in the order of the text. `centroids` is 11 × 3 × 15."""
+        taken = np.zeros(len(self.numbers.values), dtype=bool)
+        recognised = _without_overlap(self._resembling(centroids), taken)
+        found = recognised + _without_overlap(_printed_like(recognised), taken)
+        if len(found) <= len(centroids[0]):
+            # At most the start was found: this is the output of other data, or of quite another method.
+            guesses = [_without_overlap(self._tidy(pattern), taken.copy()) for pattern in (_ROW, _COLUMN)]
+            found += min(guesses, key=self._distance_from_unit_norm)
+        return np.array(sorted(each.places.tolist() for each in found), dtype=int).reshape(-1, TIME_POINTS)
+
+    def _resembling(self, centroids: Floats) -> Iterator[_Window]:
+        """Those with the fewest misses first, and of those the simplest layout."""
+        known = np.unique(centroids.reshape(-1, TIME_POINTS), axis=0)
+        values = self.numbers.values
+        slack = np.where(self.numbers.is_fraction, 10**-self.numbers.decimals / 2 + _NEAR, _BARE_ZERO)
+        plausible = np.zeros((TIME_POINTS, len(values)), dtype=np.int8)
+        for time in range(TIME_POINTS):
+            for value in known[:, time]:
+                plausible[time] |= np.abs(values - value) <= slack
+        by_misses: list[list[_Window]] = [[] for _ in range(_MOST_MISSES + 1)]
+        for selection in self._selections:
+            selected = plausible[:, selection.places]
+            for pattern in _PATTERNS:
+                count = max(0, len(selection.places) - pattern[-1])
+                hits = sum(selected[time, offset : offset + count] for time, offset in enumerate(pattern))
+                firsts = np.flatnonzero(hits >= TIME_POINTS - _MOST_MISSES)
+                if len(firsts):
+                    places = selection.places[firsts[:, None] + pattern]
+                    printed, allowed = values[places], slack[places]
+                    agreeing = np.max([(np.abs(printed - each) <= allowed).sum(axis=1) for each in known], 0)
+                    for first, misses in zip(firsts.tolist(), (TIME_POINTS - agreeing).tolist(), strict=True):
+                        if misses <= _MOST_MISSES:
+                            by_misses[misses].append(_Window(selection, first, pattern))
+        return (window for windows in by_misses for window in windows)
+
+    def _tidy(self, pattern: Indices) -> Iterator[_Window]:
+        """Fractions that no heading or remark interrupts, the most evenly spaced first."""
+        fractions, ranked = self._selections[0], []
+        for first in range(min(len(fractions.places), _MOST_GUESSED_FROM) - pattern[-1]):
+            window = _Window(fractions, first, pattern)
+            gaps = Counter(fractions.gaps[first + 1 : first + pattern[-1] + 1])
+            is_interrupted = any(count < 5 and re.search("[a-z]", gap) for gap, count in gaps.items())
+            if not is_interrupted and (self.numbers.values[window.places] % 1).any():
+                ranked.append((len(gaps), window))
+        return (window for _, window in sorted(ranked, key=lambda pair: pair[0]))
+
+    def _distance_from_unit_norm(self, windows: list[_Window]) -> float:
+        values = np.nan_to_num(self.numbers.values[[each.places for each in windows]]).clip(-2, 2)
+        return float(np.abs(np.linalg.norm(values, axis=-1) - 1).mean()) if windows else np.inf
+
+
+def outline(text: str) -> str:
+    """'Centroid 2 (81 genes):' gives 'centroid#(#genes):', as the lines of the other centroids do."""
+    return re.sub("[0-9]+", "#", text).lower().translate({ord(" "): None, ord("\t"): None})
+
+
+def _printed_like(examples: list[_Window]) -> Iterator[_Window]:
+    """The windows with the same text before and between their numbers as one of `examples`, in order."""
+    layouts: dict[tuple[_Selection, tuple[int, ...]], set[tuple[str, ...]]] = {}
+    for selection, first, pattern in examples:
+        texts = layouts.setdefault((selection, tuple(pattern.tolist())), set())
+        texts.add((selection.lead(first), *selection.inside(first, pattern)))
+    for (selection, offsets), texts in layouts.items():
+        pattern, leads = np.array(offsets), {lead for lead, *_ in texts}
+        for first in range(len(selection.places) - offsets[-1]):
+            lead = selection.lead(first)
+            if lead in leads and (lead, *selection.inside(first, pattern)) in texts:
+                window = _Window(selection, first, pattern)
+                # A row of whole numbers is a header or a count.
+                if (selection.numbers.values[window.places] % 1).any():
+                    yield window
+
+
+def _without_overlap(windows: Iterator[_Window], taken: np.ndarray) -> list[_Window]:
+    """Those that use no number of an earlier one. It marks their numbers as `taken`."""
+    kept = []
+    for window in windows:
+        if not taken[places := window.places].any():
+            taken[places] = True
+            kept.append(window)
+    return kept
