@@ -3,7 +3,9 @@
 import textwrap
 
 import numpy as np
+from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from ..core.comparing.runs import clustering_of
 from ..core.interpreting.distinguishing import CAVEAT, contrasts
@@ -35,7 +37,7 @@ def centroid_plot(run: Run, width: int) -> Picture:
         [Curve(x, profile, cluster_colour(cluster)) for cluster, profile in enumerate(profiles)],
         marks=[
             Mark(x[peak], profiles[cluster, peak], str(cluster + 1), cluster_colour(cluster), boxed=True)
-            for cluster, peak in enumerate(peaks)
+            for cluster, peak in enumerate(map(int, peaks))
         ],
         x_names=(x.tolist(), [names[int(place)] for place in x]),
         x_range=(-0.5, len(names) - 0.5),
@@ -68,41 +70,33 @@ def member_lists(run: Run, width: int) -> Picture:
 def findings(run: Run, enrichment: Enrichment, width: int) -> Picture:
     """Per cluster, its leading gene sets and the columns that set it apart."""
     clustering, muted = clustering_of(run), ink(Look().muted)
-    apart, name_width = contrasts(clustering), max(12, min(44, width - 36))
-    columns = f"{'overlap':>12}{'fold':>7}{'q':>9}  "
-    lines: list[TextLine] = [
-        [],
-        [Segment(f"    {'set':{name_width}}{columns}{'genes' * (width > 90)}", muted)],
-    ]
-    for cluster in range(min(clustering.k, _MOST_LISTS)):
-        hits = enrichment.findings(cluster)
+    apart = contrasts(clustering)
+    lines = [[], _set_line(("set", "overlap", "fold", "q", "genes"), width, muted)]
+    for cluster, rows in enumerate(clustering.sizes[:_MOST_LISTS].tolist()):
+        hits, genes = enrichment.findings(cluster), enrichment.cluster_sizes[cluster]
+        size = counted(genes, "gene") + f" in {rows:,} rows" * int(rows > genes)
         verdict = f"{counted(len(hits), 'set') if len(hits) else 'no set'} with q ≤ {SIGNIFICANT}"
-        size = counted(enrichment.cluster_sizes[cluster], "gene")
         lines.append([*_heading(run, cluster, size), Segment(f", {verdict}", muted)])
         for hit in enrichment.table(hits[:_SETS_PER_CLUSTER]).records():
             overlap = f"{hit['overlap']:,} of {hit['set_size']:,}"
-            text = f"    {padded(hit['set'], name_width)}{overlap:>12}{hit['fold']:>7.1f}{hit['q']:>9.2g}  "
-            lines.append(
-                [
-                    Segment(text),
-                    Segment(clipped(hit["genes"], (width - name_width - 34) * (width > 90)), muted),
-                ]
-            )
-        effects = [
-            f"{apart.columns.names[column]} ({apart.effects[cluster, column]:+.1f})"
+            cells = hit["set"], overlap, f"{hit['fold']:.1f}", f"{hit['q']:.2g}", hit["genes"]
+            lines.append(_set_line(cells, width, None))
+        effects = ", ".join(
+            f"{apart.columns.names[column]} (d {apart.effects[cluster, column]:+.1f})"
             for column in apart.leading(cluster, _COLUMNS_PER_CLUSTER)
-        ]
+        )
         if effects:
-            lines.append(
-                [Segment("    Columns apart: ", muted), Segment(clipped(", ".join(effects), width - 19))]
-            )
+            lines.append([Segment(clipped(f"    Distinguishing columns*: {effects}", width), muted)])
         lines.append([])
-    lines += [
-        [Segment("Pipe this, or use -o, for every set with its genes.", muted)],
-        [Segment("Columns are ranked by Cohen's d against all other rows.", muted)],
-        [Segment(CAVEAT, muted)],
-    ]
-    return Picture([*lines, []])
+    remarks = f"* {CAVEAT}", "Pipe this, or use -o, for every set with its genes."
+    return Picture([*lines, *([Segment(remark, muted)] for remark in remarks), []])
+
+
+def _set_line(cells: tuple[str, ...], width: int, style: Style | None) -> TextLine:
+    name, overlap, fold, q, genes = cells
+    text = f"    {padded(name, max(12, min(44, width - 36)))}{overlap:>14}{fold:>7}{q:>9}  "
+    room = width - cell_len(text)
+    return [Segment(text, style), Segment(clipped(genes, room) if room >= 12 else "", ink(Look().muted))]
 
 
 def _heading(run: Run, cluster: int, size: str) -> TextLine:

@@ -59,7 +59,8 @@ class Enrichment:
         """The genes in both the cluster and the set, each as its first row there."""
         return self.shared_rows[self.shared_from[hit] :][: self.overlaps[hit]]
 
-    def table(self, hits: Indices | slice = slice(None)) -> Table:
+    def table(self, hits: Indices | None = None) -> Table:
+        hits = np.arange(len(self.p)) if hits is None else hits
         clusters, sets, overlaps = self.clusters[hits], self.sets[hits], self.overlaps[hits]
         shared = np.array(self.row_names, dtype=object)[self.shared_rows].tolist()
         spans = zip(self.shared_from[hits].tolist(), overlaps.tolist(), strict=True)
@@ -106,6 +107,6 @@ class Enrichment:
         """What leads `cluster`, in a few words."""
         if not len(findings := self.findings(cluster)):
             return f"no set with q ≤ {SIGNIFICANT}"
-        hit, leader = findings[0], self.sets[findings[0]]
+        hit, leader = int(findings[0]), int(self.sets[findings[0]])
         share = f"{self.overlaps[hit]:,} of {counted(self.set_sizes[leader], 'gene')}"
         return f"{self.set_names[leader]} ({share}, q {brief(self.q[hit], 2)})"

@@ -20,8 +20,8 @@ merge_groups = kernel()(in_numpy.merge_groups)
 
 
 def _in_place_of(step: Callable[..., Any]) -> Callable[[Callable[..., Any]], object]:
-    options = {"error_model": "numpy"}
-    return lambda compiled: overload(step, jit_options=options)(wraps(compiled)(lambda *_: compiled))
+    register = overload(step, jit_options={"error_model": "numpy"})
+    return lambda compiled: register(wraps(compiled)(lambda *_: compiled))
 
 
 @_in_place_of(in_numpy.lowest)

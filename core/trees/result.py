@@ -133,7 +133,7 @@ class Tree:
     def summary(self) -> Texts:
         built = (
             f"{self.linkage.capitalize()} linkage of {counted(len(self.order), 'row')} by "
-            f"{self.distance_name} distance; the last merge is at height {brief(self.heights[-1])}."
+            f"{self.distance_name} distance, up to height {brief(self.heights[-1])}."
         )
         if self.k is None:
             return (built,)

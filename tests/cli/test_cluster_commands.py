@@ -84,7 +84,7 @@ def test_the_members_of_a_cut_are_ordered_as_its_leaves(clustty):
 
 def test_a_tree_on_a_terminal_folds_to_the_lines_asked_for(clustty, terminal):
     lines = clustty("tree", "iris", "-k", 2, "--lines", 2).stdout.splitlines()
-    assert lines[0].endswith(" 1   50 setosa")
+    assert lines[0].endswith(" 1   50× setosa")
     assert "cut 3.013" in lines[3]
 
 

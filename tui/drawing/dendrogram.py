@@ -1,15 +1,18 @@
 """A dendrogram on its side, in box-drawing characters: the root at the left, a tip on every line."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from rich.cells import cell_len
 from rich.segment import Segment
 
+from ...core.matrix import Axis
 from ...core.text import brief
 from ...core.trees.folding import Folding
 from ...core.viewing.colours import cluster_colour
-from .lines import TextLine, clipped, fitted, line_width, merged_runs
+from .lines import TextLine, clipped, fitted, line_width, merged_runs, padded
 from .look import Look, ink
 from .plots import Picture, round_ticks
 
@@ -108,34 +111,18 @@ def branches(folding: Folding, scale: HeightScale, look: Look) -> list[TextLine]
 
 
 def tip_labels(folding: Folding, width: int, look: Look) -> list[TextLine]:
-    """Per line, in at most `width` cells: its cluster, its size if folded, its classes and its names."""
-    tree, axis = folding.tree, folding.tree.data.matrix.rows
-    sizes = np.diff(folding.spans)[:, 0].tolist()
-    clusters = [tree.cluster_of(tip) for tip in folding.tips.tolist()]
+    """Per line, in at most `width` cells: its cluster, its size if folded, and what it holds."""
+    axis, rows = folding.tree.data.matrix.rows, [folding.rows(y).tolist() for y in range(len(folding))]
+    sizes = [f"{len(each):,}× " if len(each) > 1 else "" for each in rows]
+    names = [clipped(axis.names[each[0]], width) if len(each) == 1 else "" for each in rows]
+    size_width, name_width = max(map(len, sizes)), min(max(map(cell_len, names)), width // 3)
     labels = []
-    for y, (size, cluster) in enumerate(zip(sizes, clusters, strict=True)):
-        rows = folding.rows(y).tolist()
-        line: TextLine = []
-        if tree.k:
-            is_first = cluster is not None and (y == 0 or clusters[y - 1] != cluster)
-            number = f"{cluster + 1 if cluster is not None and is_first else '':^{len(str(tree.k)) + 2}}"
-            line += [
-                Segment(number, None if cluster is None else look.badge(cluster_colour(cluster))),
-                Segment(" "),
-            ]
-        if max(sizes) > 1:
-            line.append(
-                Segment(f"{f'{size:,}' if size > 1 else '':>{len(f'{max(sizes):,}')}} ", ink(bold=True))
-            )
-        names = ", ".join(axis.names[row] for row in rows[:_NAMES_PER_TIP])
-        if size == 1:
-            text, aside = names, (axis.labels or axis.descriptions or {rows[0]: ""})[rows[0]]
-        elif axis.labels:
-            text, aside = "", _classes([axis.labels[row] for row in rows])
-        else:
-            text, aside = "", names
-        for part, style in ((text and text + " ", None), (aside, ink(look.muted))):
-            line.append(Segment(clipped(part, width - line_width(line)), style))
+    for badge, size, name, held in zip(_badges(folding, look), sizes, names, rows, strict=True):
+        line = [*badge, Segment(size.rjust(size_width), ink(bold=True))]
+        if name:
+            aligned = padded(clipped(name, width - line_width(line)), max(name_width, cell_len(name)) + 1)
+            line.append(Segment(aligned))
+        line.append(Segment(clipped(_description(axis, held), width - line_width(line)), ink(look.muted)))
         labels.append(fitted(line, min(width, line_width(line))))
     return labels
 
@@ -177,7 +164,23 @@ def _lines_of_nodes(folding: Folding) -> dict[int, int]:
     return lines
 
 
-def _classes(labels: list[str]) -> str:
-    """'BRCA', or '12 BRCA, 3 LUAD'."""
-    counts = Counter(label or "unlabelled" for label in labels).most_common(_NAMES_PER_TIP)
-    return counts[0][0] if len(counts) == 1 else ", ".join(f"{count:,} {label}" for label, count in counts)
+def _badges(folding: Folding, look: Look) -> Iterator[TextLine]:
+    """A strip in the clusters' colours, with each one's number where it starts."""
+    tree, previous = folding.tree, None
+    for cluster in map(tree.cluster_of, folding.tips.tolist()):
+        number = "" if cluster is None or cluster == previous else str(cluster + 1)
+        style = None if cluster is None else look.badge(cluster_colour(cluster))
+        yield [Segment(number.center(len(str(tree.k)) + 2), style), Segment(" ")] if tree.k else []
+        previous = cluster
+
+
+def _description(axis: Axis, rows: list[int]) -> str:
+    """The classes, as 'BRCA' or 'BRCA 12, LUAD 3'; without labels, a row's description or the rows' names."""
+    if labels := axis.labels:
+        counts = Counter(labels[row] or "unlabelled" for row in rows).most_common(_NAMES_PER_TIP)
+        return (
+            counts[0][0] if len(counts) == 1 else ", ".join(f"{label} {count:,}" for label, count in counts)
+        )
+    if len(rows) > 1:
+        return ", ".join(axis.names[row] for row in rows[:_NAMES_PER_TIP])
+    return descriptions[rows[0]] if (descriptions := axis.descriptions) else ""

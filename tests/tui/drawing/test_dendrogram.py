@@ -41,14 +41,14 @@ def test_a_small_tree_cut_in_two():
 def test_a_folded_subtree_is_a_bar_with_its_size_and_opens_to_its_rows():
     folding = fold(small(*"abcd"), 3)
     assert texts(drawn(folding))[0].endswith("─━━━━")
-    assert texts(tip_labels(folding, 20, Look())) == ["2 a, b", "  c", "  d"]
+    assert texts(tip_labels(folding, 20, Look())) == ["2× a, b", "   c", "   d"]
     assert texts(tip_labels(fold(folding.tree, 3, folding.tips[0]), 20, Look())) == ["a", "b"]
 
 
 def test_folded_rows_with_labels_show_their_classes():
     labels = texts(tip_labels(fold(IRIS.cut(2), 2), 50, Look()))
-    assert labels[0] == " 1   50 setosa"
-    assert "50 versicolor" in labels[1]
+    assert labels[0] == " 1   50× setosa"
+    assert "versicolor 50" in labels[1]
 
 
 @given(st.integers(1, 30), st.integers(30, 60), st.integers(20, 200))
