@@ -36,9 +36,7 @@ def stratified_folds(truth: Indices, folds: int, seed: int) -> Split:
     """The rows of each class, shuffled, are dealt to the folds in turn."""
     if folds > len(truth):
         raise InputError(f"{counted(len(truth), 'row')} cannot make {folds:,} folds; lower --folds.")
-    shuffled = np.argsort(
-        RStream(seed).twister.random_raw(len(truth)).astype(np.int64) | truth << 32, kind="stable"
-    )
+    shuffled = np.argsort(RStream(seed).words(len(truth)).astype(np.int64) | truth << 32, kind="stable")
     rounds = np.empty(len(truth), dtype=np.intp)
     rounds[shuffled] = np.arange(len(truth)) % folds
     return Split(rounds, f"Stratified {folds}-fold cross-validation of {len(truth):,} rows (seed {seed}).")

@@ -35,6 +35,8 @@ class Search:
     options: SearchOptions
     geometry: Geometry | None = None
     """None for Lloyd's loop in NumPy."""
+    origin: Floats | float = 0.0
+    """What the geometry has taken off the points."""
 
     @classmethod
     def of(cls, space: Space, options: SearchOptions, ks: Sequence[int], progress: Progress) -> Search:
@@ -49,7 +51,7 @@ class Search:
     def compiled(cls, space: Space, options: SearchOptions, runs: int, progress: Progress) -> Search:
         from .compiled.geometry import geometry_of
 
-        return cls(space, options, geometry_of(space, runs, progress))
+        return cls(space, options, *geometry_of(space, runs, options.algorithm == "lloyd", progress))
 
     def best(self, k: int, seed: int, progress: Progress) -> tuple[History, Floats]:
         """The earliest best restart with its clusters numbered by size, and the final SSE of every restart."""
@@ -67,8 +69,7 @@ class Search:
 
     def from_centroids(self, start: Floats, progress: Progress) -> tuple[History, Floats]:
         """`options.restarts` must be 1."""
-        origin = 0.0 if self.geometry is None else self.space.origin
-        history, final_sse = self._run(len(start), "given", [start - origin], progress)
+        history, final_sse = self._run(len(start), "given", [start - self.origin], progress)
         return replace(history, start=start), final_sse
 
     def draws(self, k: int, seed: int) -> Iterable[np.ndarray]:

@@ -10,13 +10,14 @@ import numpy as np
 from ..errors import InputError
 from ..matrix import Floats, Indices
 from ..running.progress import Progress
-from ..running.resources import thread_count
+from ..running.resources import single_threaded_blas, thread_count
 from ..running.threads import run_tasks
 from ..text import counted
 from .distances import Distance
 
 _UNIT_ROW_DECIMALS = 11
-_ROWS_FOR_ORIGIN = 64
+_LARGEST_SQUARE = 1e280
+_ROWS_FOR_MIDDLE = 64
 _CELLS_PER_BLOCK = 1 << 20
 _MOST_CELLS_OF_PARTS = 1 << 24
 
@@ -29,18 +30,29 @@ class Space:
 
     @classmethod
     def of(cls, rows: Floats, distance: Distance) -> "Space":
+        with np.errstate(over="ignore"), single_threaded_blas():
+            squares = np.vdot(rows, rows)
+        if not squares < _LARGEST_SQUARE or (squares < 1 / _LARGEST_SQUARE and rows.any()):
+            raise InputError(
+                f"The values reach {np.abs(rows).max():.3g}, which is too extreme to square; rescale them, "
+                "as with --prep log2."
+            )
         return cls(np.ascontiguousarray(distance.space(rows)), distance)
 
     @cached_property
-    def origin(self) -> Floats:
-        """What to take off the points before multiplying them, lest an offset eat the precision.
+    def middle(self) -> Floats:
+        """Near enough the mean."""
+        return self._some.mean(axis=0)
 
-        It is 0, which spares a copy, if they lie about that anyway, and for unit rows.
-        """
-        some = self.points[:: 1 + len(self.points) // _ROWS_FOR_ORIGIN]
-        middle = some.mean(axis=0)
-        offset, mean_norm = np.square(middle).sum(), np.einsum("ij,ij->", some, some) / len(some)
-        return middle if offset > 0.9 * mean_norm and not self.distance.spherical else np.zeros_like(middle)
+    @cached_property
+    def offset(self) -> float:
+        """How far the middle lies from 0, squared, as a multiple of the points' mean square about it."""
+        return float(np.square(self.middle).sum()) / (float(self._some.var(axis=0).sum()) or 1.0)
+
+    @cached_property
+    def origin(self) -> Floats:
+        """What to take off the points before multiplying them, lest an offset eat the precision."""
+        return np.zeros_like(self.middle) if self.distance.spherical else self.middle
 
     def gram(self, progress: Progress) -> Floats:
         """The inner products of the points about `origin`, computed once."""
@@ -75,6 +87,10 @@ class Space:
         distinct[list(self._first_copies(np.flatnonzero(~distinct).tolist()))] = True
         return np.flatnonzero(distinct)
 
+    @property
+    def _some(self) -> Floats:
+        return self.points[:: 1 + len(self.points) // _ROWS_FOR_MIDDLE]
+
     def _first_copies(self, rows: Iterable[int]) -> Iterator[int]:
         seen: set[int] = set()
         for row in rows:
@@ -95,7 +111,7 @@ def _gram_matrix(points: Floats, origin: Floats, progress: Progress) -> Floats:
     blocks = [slice(first, first + width) for first in range(0, columns, width)]
 
     def product(block: slice) -> Floats:
-        part = points[:, block] - origin[block] if origin.any() else points[:, block]
+        part = points[:, block] - origin[block]
         return part @ part.T
 
     gram = np.zeros((rows, rows))

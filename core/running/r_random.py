@@ -1,47 +1,52 @@
 """R's default random stream (Mersenne Twister, rejection sampling), so that a seed picks what R picks."""
 
+from functools import lru_cache
+from random import Random
+
 import numpy as np
 
 from ..matrix import Floats, Indices
 
 _STATE_WORDS = 624
 _SCRAMBLES = 51
+_WORDS_PER_DRAW = 1 << 16
 
 
 class RStream:
-    """The stream that follows `set.seed(seed)`."""
+    """The stream that follows `set.seed(seed)`. Python's own twister spares small jobs importing NumPy's."""
 
     def __init__(self, seed: int) -> None:
-        word = int(seed) % 2**32
-        words = [word := (69069 * word + 1) % 2**32 for _ in range(_SCRAMBLES + _STATE_WORDS)]
-        self.twister = np.random.MT19937()
-        self.twister.state = {
-            "bit_generator": "MT19937",
-            "state": {"key": np.array(words[_SCRAMBLES:], dtype=np.uint32), "pos": _STATE_WORDS},
-        }
+        self._twister = Random(0)
+        self._twister.setstate((Random.VERSION, _first_state(int(seed)), None))
+
+    def words(self, count: int) -> Indices:
+        """Raw outputs of 32 bits."""
+        sizes = (min(_WORDS_PER_DRAW, count - first) for first in range(0, count, _WORDS_PER_DRAW))
+        return np.frombuffer(b"".join([self._twister.randbytes(4 * size) for size in sizes]), "<u4")
 
     def uniform(self, count: int) -> Floats:
         """`runif(count)`."""
-        return self.twister.random_raw(count) * 2.0**-32
-
-    def index(self, below: int) -> int:
-        """`sample(below, 1) - 1`."""
-        bits = (below - 1).bit_length()
-        while True:
-            drawn = 0
-            for _ in range(bits // 16 + 1):
-                drawn = drawn << 16 | int(self.twister.random_raw()) >> 16
-            drawn &= (1 << bits) - 1
-            if drawn < below:
-                return drawn
+        return self.words(count) * 2.0**-32
 
     def sample(self, population: int, size: int) -> Indices:
         """`sample(population, size) - 1`, in the order drawn."""
+        draw, picks = self._twister.getrandbits, []
         refilled: dict[int, int] = {}
-        picks = np.empty(size, dtype=np.intp)
-        for turn in range(size):
-            last = population - turn - 1
-            slot = self.index(last + 1)
-            picks[turn] = refilled.get(slot, slot)
+        for last in range(population - 1, population - 1 - size, -1):
+            bits, slot = last.bit_length(), population
+            while slot > last:
+                slot = draw(16)
+                for _ in range(bits // 16):
+                    slot = slot << 16 | draw(16)
+                slot &= (1 << bits) - 1
+            picks.append(refilled.get(slot, slot))
             refilled[slot] = refilled.get(last, last)
-        return picks
+        return np.array(picks, dtype=np.intp)
+
+
+@lru_cache(maxsize=1)
+def _first_state(seed: int) -> tuple[int, ...]:
+    """The twister's words, and its position after the last."""
+    word = seed % 2**32
+    words = [word := (69069 * word + 1) % 2**32 for _ in range(_SCRAMBLES + _STATE_WORDS)]
+    return (*words[_SCRAMBLES:], _STATE_WORDS)

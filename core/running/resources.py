@@ -1,7 +1,7 @@
 """The share of the machine that clustty may use."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -14,9 +14,6 @@ from .limits import allowed_cores, free_memory
 MOST_THREADS_BY_DEFAULT = 8
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
-_blas_limits: list[int] = []
-"""BLAS has one limit for the whole process, so the lowest of those now asked for holds."""
-_blas_turn = Lock()
 
 
 def thread_count() -> int:
@@ -59,27 +56,39 @@ def _our_threads(count: int) -> Iterator[None]:
 
 @contextmanager
 def _blas_threads(count: int) -> Iterator[None]:
-    with _blas_turn:
-        _blas_limits.append(count)
-        _apply_blas_limit()
+    _blas.change(lambda limits: limits.append(count))
     try:
         yield
     finally:
-        with _blas_turn:
-            _blas_limits.remove(count)
-            _apply_blas_limit()
+        _blas.change(lambda limits: limits.remove(count))
 
 
-_unlimited: dict[str, int] = {}
-"""The threads that each BLAS had before we limited it."""
+class _BlasLimit:
+    """BLAS has one limit for the whole process, so the lowest of those now asked for holds."""
+
+    def __init__(self) -> None:
+        self.turn = Lock()
+        self.limits: list[int] = []
+        self.applied: object = None
+        self.unlimited: dict[str, int] = {}
+
+    def change(self, edit: Callable[[list[int]], None]) -> None:
+        with self.turn:
+            edit(self.limits)
+            limit, libraries = (
+                min(self.limits, default=None),
+                _blas_libraries("numpy" in sys.modules, "scipy.linalg" in sys.modules),
+            )
+            if (limit, libraries) != self.applied:
+                self.applied = limit, libraries
+                for library in libraries:
+                    own = self.unlimited.setdefault(library.filepath, library.num_threads)
+                    library.set_num_threads(limit or own)
+                if limit is None:
+                    self.unlimited.clear()
 
 
-def _apply_blas_limit() -> None:
-    for library in _blas_libraries("numpy" in sys.modules, "scipy.linalg" in sys.modules):
-        own = _unlimited.setdefault(library.filepath, library.num_threads)
-        library.set_num_threads(min(_blas_limits, default=own))
-    if not _blas_limits:
-        _unlimited.clear()
+_blas = _BlasLimit()
 
 
 @cache

@@ -6,10 +6,11 @@ from ...matrix import Floats, Indices
 from ...running.kernels import kernel_part
 from ..distances import TIE
 from .geometry import Geometry
+from .lanes import add_scaled, squared_distance
 from .state import Centroids, Clusters
 
 
-@kernel_part(reorder=True, inline=True)
+@kernel_part(inline=True)
 def cost(geometry: Geometry, row: int, centroids: Centroids, cluster: int) -> float:
     """The squared distance of a row from a centroid."""
     scale = centroids.scales[cluster]
@@ -17,17 +18,7 @@ def cost(geometry: Geometry, row: int, centroids: Centroids, cluster: int) -> fl
         total = geometry.norms[row] - 2 * scale * centroids.vectors[cluster, row] + centroids.norms[cluster]
         return total if total > geometry.noise else 0.0
     # Unit rows that cancel have no direction, which is as far from any row as a right angle.
-    total = 0.0 if scale else 1.0
-    for column in range(geometry.rows.shape[1]):
-        difference = geometry.rows[row, column] - scale * centroids.vectors[cluster, column]
-        total += difference * difference
-    return total
-
-
-@kernel_part(allocates=True)
-def multiply(vectors: Floats, points: Floats, products: Floats) -> None:
-    """Fills `products`, vectors × points, by BLAS."""
-    np.dot(vectors, points.T, products)
+    return squared_distance(geometry.rows[row], scale, centroids.vectors[cluster]) + (scale == 0)
 
 
 @kernel_part(inline=True)
@@ -58,10 +49,8 @@ def move(geometry: Geometry, clusters: Clusters, row: int, destination: int) -> 
     clusters.of_row[row] = destination
     clusters.sizes[source] -= 1
     clusters.sizes[destination] += 1
-    point, left, joined = geometry.rows[row], clusters.sums[source], clusters.sums[destination]
-    for column in range(len(point)):
-        left[column] -= point[column]
-        joined[column] += point[column]
+    add_scaled(clusters.sums[source], -1.0, geometry.rows[row])
+    add_scaled(clusters.sums[destination], 1.0, geometry.rows[row])
 
 
 @kernel_part()
@@ -75,9 +64,7 @@ def tally(geometry: Geometry, clusters: Clusters) -> None:
         cluster = clusters.of_row[row]
         if cluster >= 0:
             clusters.sizes[cluster] += 1
-            point, total = geometry.rows[row], clusters.sums[cluster]
-            for column in range(len(point)):
-                total[column] += point[column]
+            add_scaled(clusters.sums[cluster], 1.0, geometry.rows[row])
 
 
 @kernel_part(reorder=True)

@@ -3,56 +3,91 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...matrix import Floats
-from ...running.progress import Progress
+from ...running.progress import Progress, named
+from ...running.threads import run_tasks
 from ..distances import CANCELLED
 from ..space import Space
 
 _MOST_ROWS_PER_COLUMN = 24
+_ROWS_PER_RUN = 1000
+"""The Gram matrix costs about as much as a run on coordinates for every so many rows."""
 _MOST_SPARE_CELLS = 1 << 23
 _GRAM_ROUNDING = 1e-12
+_CELLS_PER_BLOCK = 1 << 20
+_LARGEST_COARSE_NORM = 1e30
+_HARMLESS_OFFSET = 1e4
+"""In squares of the spread. Below it, running sums of the points as they are lose no digit that matters."""
+
+_NOTHING, _NO_COARSE = np.empty(0), np.empty((0, 0), np.float32)
 
 
 class Geometry(NamedTuple):
     """A centroid is a multiple of a sum of `rows` in either form, so the kernels differ only in measuring."""
 
     rows: Floats
-    """The points about the origin of their space, or their Gram matrix."""
-    norms: Floats
-    """The squared norm of each point."""
+    """The points, or their Gram matrix."""
     is_gram: bool
+    norms: Floats
+    """Squared, of the points as they are in the Gram matrix or in `coarse`."""
     noise: float
     """A squared distance from the Gram matrix that is below this is 0."""
+    coarse: NDArray[np.float32]
+    """`rows` about `middle`, for Lloyd's first look; or empty."""
+    middle: Floats
 
 
-def geometry_of(space: Space, runs: int, progress: Progress) -> Geometry:
-    """The form that is quicker for so many runs."""
-    points, origin = space.points, space.origin
-    if _gram_pays(*points.shape, runs):
+def geometry_of(
+    space: Space, runs: int, for_lloyd: bool, progress: Progress
+) -> tuple[Geometry, Floats | float]:
+    """The form that is quicker for so many runs, and what it takes off the coordinates."""
+    if _gram_pays(*space.points.shape, runs):
         gram = space.gram(progress)
         norms = gram.diagonal().copy()
         if _tells_rows_apart(gram, norms, space):
-            return Geometry(_read_only(gram), norms, True, _GRAM_ROUNDING * norms.max())
-    points = points - origin if origin.any() else points
-    return Geometry(_read_only(points), np.einsum("ij,ij->i", points, points), False, 0.0)
+            return Geometry(
+                _read_only(gram), True, norms, _GRAM_ROUNDING * norms.max(), _NO_COARSE, _NOTHING
+            ), 0.0
+    far = space.offset > _HARMLESS_OFFSET and not space.distance.spherical
+    origin = space.middle if far else 0.0
+    rows = _read_only(space.points - origin if far else space.points)
+    if for_lloyd:
+        middle = space.middle - origin
+        coarse, norms = _coarsened(rows, middle, progress)
+        if norms.max() <= _LARGEST_COARSE_NORM:
+            return Geometry(rows, False, norms, 0.0, coarse, middle), origin
+    return Geometry(rows, False, _NOTHING, 0.0, _NO_COARSE, _NOTHING), origin
 
 
 def _gram_pays(rows: int, columns: int, runs: int) -> bool:
     """With it, measuring a row costs 1 and moving it `rows`; without, each costs `columns`."""
     fits = rows * rows <= max(_MOST_SPARE_CELLS, rows * columns)
-    return fits and rows <= _MOST_ROWS_PER_COLUMN * columns and rows <= 1000 * (runs - 1)
+    return fits and rows <= _MOST_ROWS_PER_COLUMN * columns and rows <= _ROWS_PER_RUN * (runs - 1)
 
 
 def _tells_rows_apart(gram: Floats, norms: Floats, space: Space) -> bool:
     """Whether no two different rows are so near, beside their norms, that rounding would blur them."""
-    blurred = (gram > (1 - CANCELLED) / 2 * norms[:, None] + (norms / 2 - 1e-9 * norms.max())).sum(axis=1) > 1
-    if not blurred.any():
+    near = gram >= (1 - CANCELLED) / 2 * norms[:, None] + (norms / 2 - 1e3 * _GRAM_ROUNDING * norms.max())
+    if np.count_nonzero(near) == len(near):
         return True
     distinct = space.distinct_rows
-    return len(distinct) < len(norms) and _tells_rows_apart(
-        gram[np.ix_(distinct, distinct)], norms[distinct], space
-    )
+    return np.count_nonzero(near[np.ix_(distinct, distinct)]) == len(distinct)
+
+
+def _coarsened(rows: Floats, middle: Floats, progress: Progress) -> tuple[NDArray[np.float32], Floats]:
+    coarse, norms = np.empty(rows.shape, np.float32), np.empty(len(rows))
+    size = 1 + _CELLS_PER_BLOCK // rows.shape[1]
+
+    def fill(first: int) -> None:
+        block = slice(first, first + size)
+        with np.errstate(over="ignore"):
+            np.subtract(rows[block], middle, out=coarse[block])
+            norms[block] = np.vecdot(coarse[block], coarse[block])
+
+    run_tasks(fill, range(0, len(rows), size), named(progress, "", 0, 0))
+    return coarse, norms
 
 
 def _read_only(rows: Floats) -> Floats:

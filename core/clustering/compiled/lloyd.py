@@ -1,20 +1,24 @@
 """The compiled counterpart of `run_lloyd`, with running sums and the bounds of Hamerly (2010).
 
-Matrix products only settle the rows whose nearest centroid is beyond doubt, so their rounding decides nothing.
+Matrix products in single precision settle the rows whose nearest centroid is beyond doubt. The few others are
+measured in full, so that rounding decides nothing.
 """
 
 from typing import Any
 
 import numpy as np
 
+from ...matrix import Floats, Indices
 from ...running.kernels import kernel_part
-from ..distances import TIE
-from .clusters import cost, measure_sse, move, multiply, nearest_two, place_centroids, tally
+from .clusters import cost, measure_sse, move, nearest_two, place_centroids, tally
 from .geometry import Geometry
+from .lanes import ROWS_AHEAD, copy_into, prefetch
 from .state import Bounds, Centroids, Clusters, Scratch
 
 _FALL_BEFORE_MEASURING = 1e-2
 """The running SSE keeps the rounding of its larger past, so it is measured anew once it falls to this share."""
+_ROUNDING = float(np.finfo(np.float32).eps) / 2
+_UNDERFLOW = 1e-30
 
 
 @kernel_part()
@@ -28,42 +32,55 @@ def find_nearest(
     every_row: bool,
 ) -> None:
     """Updates `bounds.nearest` for these rows."""
-    if geometry.is_gram:
+    if not len(geometry.coarse):
         for row in range(first, stop):
             bounds.nearest[row] = nearest_two(geometry, row, centroids)[0]
         return
-    nearest, safe_until = bounds.nearest[first:stop], bounds.safe_until[first:stop]
-    count = 0
-    for place in range(len(nearest)):
-        scratch.rows[count] = first + place
-        count += every_row or safe_until[place] <= bounds.drifts[np.uint32(nearest[place])]
-        if count == len(scratch.rows):
-            _measure_block(geometry, centroids, bounds, scratch, count)
-            count = 0
-    if count:
-        _measure_block(geometry, centroids, bounds, scratch, count)
+    while first < stop:
+        # No more rows are looked at than would fit, which keeps a test out of the loop.
+        count = 0
+        while first < stop and 4 * count < 3 * len(scratch.rows):
+            end = min(stop, first + len(scratch.rows) - count)
+            nearest, safe_until = bounds.nearest[first:end], bounds.safe_until[first:end]
+            for place in range(len(nearest)):
+                scratch.rows[np.uint64(count)] = first + place
+                count += every_row or not safe_until[place] > bounds.drifts[np.uint32(nearest[place])]
+            first = end
+        if count:
+            _estimate_margins(geometry, bounds, scratch, count)
+        for place in range(count):
+            row, margin = scratch.rows[place], scratch.lowest[place]
+            cluster = scratch.nearest[place] if margin > 0 else nearest_two(geometry, row, centroids)[0]
+            bounds.nearest[row] = cluster
+            bounds.safe_until[row] = bounds.drifts[cluster] + margin
 
 
 @kernel_part()
 def move_to_nearest(
-    geometry: Geometry, clusters: Clusters, centroids: Centroids, bounds: Bounds, status: Any
+    geometry: Geometry,
+    clusters: Clusters,
+    centroids: Centroids,
+    nearest: Indices,
+    moves: Indices,
+    status: Any,
 ) -> None:
-    """Brings the clusters and `status.sse` up to date."""
-    of_row, nearest = clusters.of_row, bounds.nearest
-    if status.iteration == 0:
-        for row in range(len(nearest)):
-            of_row[row] = nearest[row]
-    for row in range(len(nearest)):
+    """Brings the clusters and `status.sse` up to date with the `moves` that were logged in this iteration."""
+    of_row, sse = clusters.of_row, status.sse
+    for row in range(0 if status.iteration else len(nearest)):
+        of_row[row] = nearest[row]
+    for place in range(len(moves) if status.iteration else 0):
+        if place + ROWS_AHEAD < len(moves):
+            prefetch(geometry.rows[max(moves[place + ROWS_AHEAD, 0], 0)])
+        row = max(moves[place, 0], ~moves[place, 0])
         if nearest[row] != of_row[row]:
-            status.sse += cost(geometry, row, centroids, nearest[row]) - cost(
-                geometry, row, centroids, of_row[row]
-            )
+            sse += cost(geometry, row, centroids, nearest[row]) - cost(geometry, row, centroids, of_row[row])
             move(geometry, clusters, row, nearest[row])
-    due = not 0 < _FALL_BEFORE_MEASURING * status.measured_sse < status.sse
+    due = not 0 < _FALL_BEFORE_MEASURING * status.measured_sse < sse
     if due:
         tally(geometry, clusters)
     if due or geometry.is_gram:
-        status.sse = status.measured_sse = measure_sse(geometry, clusters, centroids)
+        sse = status.measured_sse = measure_sse(geometry, clusters, centroids)
+    status.sse = sse
 
 
 @kernel_part(reorder=True)
@@ -89,41 +106,54 @@ def update_centroids(
         bounds.drifts[cluster] += shifts[cluster] + (second if shifts[cluster] == largest else largest)
 
 
+@kernel_part(reorder=True)
+def coarsen_centroids(middle: Floats, centroids: Centroids, bounds: Bounds) -> None:
+    for cluster in range(len(centroids.scales)):
+        norm = 0.0 if centroids.scales[cluster] else 1.0
+        for column in range(len(middle)):
+            value = centroids.vectors[cluster, column] - middle[column]
+            bounds.coarse[cluster, column] = -2 * value
+            norm += value * value
+        bounds.coarse_norms[cluster] = norm
+
+
 @kernel_part()
-def _measure_block(
-    geometry: Geometry, centroids: Centroids, bounds: Bounds, scratch: Scratch, count: int
-) -> None:
-    rows, lowest, second, nearest = scratch.rows, scratch.lowest, scratch.second, scratch.nearest
-    k = len(centroids.norms)
+def _estimate_margins(geometry: Geometry, bounds: Bounds, scratch: Scratch, count: int) -> None:
+    """For `scratch.rows`, leaves in `nearest` the likely centroid, and in `lowest` its least lead over the next."""
+    rows, lowest, second, nearest, norms = (
+        scratch.rows,
+        scratch.lowest,
+        scratch.second,
+        scratch.nearest,
+        scratch.norms,
+    )
+    for place in range(count):
+        prefetch(geometry.coarse[rows[min(place + ROWS_AHEAD, count - 1)]])
+        copy_into(scratch.points[place], geometry.coarse[rows[place]])
+        norms[place] = geometry.norms[rows[place]]
+    k = len(bounds.coarse)
     products = scratch.products[: k * count].reshape(k, count)
-    if rows[count - 1] - rows[0] < count:
-        multiply(centroids.vectors, geometry.rows[rows[0] : rows[0] + count], products)
-    else:
-        for place in range(count):
-            point, copy = geometry.rows[rows[place]], scratch.points[place]
-            for column in range(len(point)):
-                copy[column] = point[column]
-        multiply(centroids.vectors, scratch.points[:count], products)
+    _multiply(bounds.coarse, scratch.points[:count], products)
 
     for place in range(count):
         lowest[place] = second[place] = np.inf
     for cluster in range(k):
-        norm, inner = centroids.norms[cluster], products[cluster]
+        norm, inner, number = bounds.coarse_norms[cluster], products[cluster], np.int32(cluster)
         for place in range(count):
-            each, low, next_low, near = norm - 2 * inner[place], lowest[place], second[place], nearest[place]
-            nearest[place] = cluster if each < low else near
+            each, low, next_low, near = norm + inner[place], lowest[place], second[place], nearest[place]
+            nearest[place] = number if each < low else near
             second[place] = min(next_low, max(each, low))
             lowest[place] = min(each, low)
 
-    margins = scratch.products
+    # The expansion errs by a share of ‖x‖² + ‖c‖², which is at most 3‖x‖² + 2‖x − c‖².
+    error = (geometry.coarse.shape[1] + 12) * _ROUNDING
+    shrink, grow = np.float32(1 - 2 * error), np.float32(1 + 2 * error)
     for place in range(count):
-        margins[place] = geometry.norms[rows[place]]
-    for place in range(count):
-        norm = margins[place]
-        farther = (second[place] + norm) * (1 - 4 * TIE) - TIE * norm
-        margins[place] = np.sqrt(max(farther, 0.0)) - np.sqrt(max(lowest[place] + norm, 0.0) + TIE * norm)
-    for place in range(count):
-        row = rows[place]
-        cluster = nearest[place] if margins[place] > 0 else nearest_two(geometry, row, centroids)[0]
-        bounds.nearest[row] = cluster
-        bounds.safe_until[row] = bounds.drifts[cluster] + margins[place]
+        doubt = np.float32(3 * error) * norms[place] + np.float32(_UNDERFLOW)
+        farther = max((second[place] + norms[place]) * shrink - doubt, np.float32(0))
+        lowest[place] = np.sqrt(farther) - np.sqrt((lowest[place] + norms[place]) * grow + doubt)
+
+
+@kernel_part(allocates=True)
+def _multiply(vectors: np.ndarray, points: np.ndarray, products: np.ndarray) -> None:
+    np.dot(vectors, points.T, products)

@@ -23,7 +23,6 @@ from .state import (
     Batch,
     Log,
     Scratch,
-    block_size,
     empty_bounds,
     empty_transfers,
 )
@@ -107,7 +106,7 @@ def _unbeaten(contenders: list[Winner]) -> Iterator[Winner]:
 def _finished(geometry: Geometry, k: int, start: str, draws: Floats, options: SearchOptions) -> Batch:
     rows, progress = len(geometry.rows), task_progress()
     lloyd = options.algorithm == "lloyd"
-    bounds, transfers = (empty_bounds(rows, k), None) if lloyd else (None, empty_transfers(rows, k))
+    bounds, transfers = (empty_bounds(geometry, k), None) if lloyd else (None, empty_transfers(rows, k))
     batch = Batch.of(geometry, k, start, draws, options.spherical, options.max_iter, options.tol)
     scratch, pieces = Scratch.of(geometry, k), _pieces(geometry, k)
     most_visits = 1 + _WORK_PER_CALL // _work_per_row(geometry, k)
@@ -133,12 +132,11 @@ def _finished(geometry: Geometry, k: int, start: str, draws: Floats, options: Se
 
 
 def _pieces(geometry: Geometry, k: int) -> list[range]:
-    """Of whole blocks, so that the matrix products are the same however many pieces there are."""
-    rows, block = len(geometry.rows), block_size(geometry, k)
+    rows = len(geometry.rows)
     work = rows * _work_per_row(geometry, k)
     threads = max(1, min(thread_count(), work // _LEAST_WORK_TO_SHARE))
     count = threads * -(-work // (8 * _WORK_PER_CALL * threads))
-    size = block * -(-rows // (block * count))
+    size = -(-rows // count)
     return [range(first, min(rows, first + size)) for first in range(0, rows, size)]
 
 

@@ -4,10 +4,11 @@ import numpy as np
 
 from ...matrix import Floats, Indices
 from ...running.kernels import kernel_part
-from ..distances import CANCELLED, TIE
-from .clusters import multiply, place_centroids, tally
+from ..distances import TIE
+from .clusters import place_centroids, tally
 from .geometry import Geometry
-from .state import GIVEN, PARTITION, Centroids, Clusters, Scratch, Seeding
+from .lanes import ROWS_AHEAD, prefetch, squared_distance
+from .state import GIVEN, PARTITION, Centroids, Clusters, Seeding
 
 
 @kernel_part()
@@ -39,7 +40,7 @@ def place_start(
 
 
 @kernel_part()
-def draw_candidates(geometry: Geometry, seeding: Seeding, uniforms: Floats, picked: int) -> None:
+def draw_candidates(seeding: Seeding, uniforms: Floats, picked: int) -> None:
     """The first centroid is any row; each later one is drawn in proportion to its cost."""
     costs, running = seeding.costs, seeding.outcomes[0]
     total = 0.0
@@ -57,34 +58,27 @@ def draw_candidates(geometry: Geometry, seeding: Seeding, uniforms: Floats, pick
             beyond = running[middle] <= uniforms[trial] * total
             low, high = (middle + 1 if beyond else low), (high if beyond else middle)
         seeding.candidates[trial] = low
-        for column in range(geometry.rows.shape[1]):
-            seeding.vectors[trial, column] = geometry.rows[low, column]
 
 
 @kernel_part()
-def try_candidates(geometry: Geometry, seeding: Seeding, scratch: Scratch, first: int, stop: int) -> None:
+def try_candidates(geometry: Geometry, seeding: Seeding, first: int, stop: int) -> None:
     """Fills in the outcomes for these rows."""
-    trials = len(seeding.candidates)
-    for start in range(first, stop, len(scratch.rows)):
-        end = min(stop, start + len(scratch.rows))
-        products = scratch.products[: trials * (end - start)].reshape(trials, end - start)
-        if not geometry.is_gram:
-            multiply(seeding.vectors, geometry.rows[start:end], products)
-        norms, costs = geometry.norms[start:end], seeding.costs[start:end]
-        for trial in range(trials):
-            candidate = seeding.candidates[trial]
-            own_norm, outcomes = geometry.norms[candidate], seeding.outcomes[trial, start:end]
-            inner = seeding.vectors[trial, start:end] if geometry.is_gram else products[trial]
-            cancelled = 0
-            for place in range(len(norms)):
-                each = norms[place] - 2 * inner[place] + own_norm
-                cancelled += each < CANCELLED * own_norm
+    candidates, costs = seeding.candidates, seeding.costs[first:stop]
+    if geometry.is_gram:
+        norms = geometry.norms[first:stop]
+        for trial in range(len(candidates)):
+            norm, inner = geometry.norms[candidates[trial]], geometry.rows[candidates[trial], first:stop]
+            outcomes = seeding.outcomes[trial, first:stop]
+            for place in range(len(costs)):
+                each = norms[place] - 2 * inner[place] + norm
                 outcomes[place] = min(each if each > geometry.noise else 0.0, costs[place])
-            for place in range(len(norms) if cancelled and not geometry.is_gram else 0):
-                if outcomes[place] < CANCELLED * own_norm:
-                    outcomes[place] = min(
-                        _apart(geometry.rows[start + place], seeding.vectors[trial]), costs[place]
-                    )
+        return
+    for row in range(first, stop):
+        point, so_far = geometry.rows[row], seeding.costs[row]
+        prefetch(geometry.rows[min(row + ROWS_AHEAD, stop - 1)])
+        for trial in range(len(candidates)):
+            each = squared_distance(point, 1.0, geometry.rows[np.uint64(candidates[trial])])
+            seeding.outcomes[trial, row] = min(each, so_far)
 
 
 @kernel_part(reorder=True)
@@ -100,11 +94,3 @@ def pick_candidate(seeding: Seeding) -> int:
     for row in range(len(seeding.costs)):
         seeding.costs[row] = seeding.outcomes[best, row]
     return seeding.candidates[best]
-
-
-@kernel_part(reorder=True, inline=True)
-def _apart(point: Floats, other: Floats) -> float:
-    total = 0.0
-    for column in range(len(point)):
-        total += (point[column] - other[column]) ** 2
-    return total

@@ -14,7 +14,7 @@ STARTS = ("kmeans++", "rows", "partition", "given")
 SPREAD, ROWS, PARTITION, GIVEN = range(4)
 STARTING, SEEDING, ASSIGNING, TRANSFERRING, FINISHED = range(5)
 
-_CELLS_PER_BLOCK = 1 << 14
+_CELLS_PER_BLOCK = 1 << 15
 
 _STATUS = np.dtype(
     [
@@ -78,8 +78,6 @@ class Log(NamedTuple):
 
 class Seeding(NamedTuple):
     candidates: Indices
-    vectors: Floats
-    """The candidates' rows of the geometry."""
     costs: Floats
     """Of each row against its nearest pick."""
     outcomes: Floats
@@ -95,6 +93,9 @@ class Bounds(NamedTuple):
     drifts: Floats
     """Per cluster, the sum over iterations of its own shift and the largest other one."""
     shifts: Floats
+    coarse: np.ndarray
+    """−2 × the centroids, as `Geometry.coarse` holds the rows."""
+    coarse_norms: np.ndarray
 
 
 class Transfers(NamedTuple):
@@ -108,26 +109,22 @@ class Transfers(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """For one thread and one block of rows."""
+    """For one thread of Lloyd and one block of rows, in single precision."""
 
     rows: Indices
-    points: Floats
-    products: Floats
-    lowest: Floats
-    second: Floats
     nearest: Indices
+    points: np.ndarray
+    products: np.ndarray
+    norms: np.ndarray
+    lowest: np.ndarray
+    second: np.ndarray
 
     @classmethod
     def of(cls, geometry: Geometry, k: int) -> "Scratch":
-        columns = 1 if geometry.is_gram else geometry.rows.shape[1]
-        size = block_size(geometry, k)
-        lowest, second = np.empty((2, size))
-        rows, nearest = np.empty((2, size), np.int64)
-        return cls(rows, np.empty((size, columns)), np.empty((k + 2) * size), lowest, second, nearest)
-
-
-def block_size(geometry: Geometry, k: int) -> int:
-    return min(256, max(32, _CELLS_PER_BLOCK // max(geometry.rows.shape[1], k) // 8 * 8))
+        columns = geometry.coarse.shape[1]
+        size = min(512, max(64, _CELLS_PER_BLOCK // max(columns, k))) if columns else 0
+        numbers = (np.empty(shape, np.float32) for shape in ((size, columns), k * size, size, size, size))
+        return cls(np.empty(size, np.uint32), np.empty(size, np.int32), *numbers)
 
 
 class Batch(NamedTuple):
@@ -158,7 +155,6 @@ class Batch(NamedTuple):
             Centroids(np.empty((k, width)), np.empty(k), np.empty(k)),
             Seeding(
                 np.empty(trials, np.int64),
-                np.empty((trials, width)),
                 np.empty(rows),
                 np.empty((trials, rows)),
             ),
@@ -175,8 +171,10 @@ class Batch(NamedTuple):
         return self._replace(log=log, best=best)
 
 
-def empty_bounds(rows: int, k: int) -> Bounds:
-    return Bounds(np.empty(rows, np.int32), np.empty(rows), np.zeros(k), np.empty(k))
+def empty_bounds(geometry: Geometry, k: int) -> Bounds:
+    rows = len(geometry.rows)
+    coarse = np.empty((k, len(geometry.middle)), np.float32), np.empty(k, np.float32)
+    return Bounds(np.empty(rows, np.int32), np.empty(rows), np.zeros(k), np.empty(k), *coarse)
 
 
 def empty_transfers(rows: int, k: int) -> Transfers:

@@ -5,6 +5,8 @@ A step is a sweep, in which rows are independent of each other and can be shared
 
 from typing import Any
 
+import numpy as np
+
 from ...matrix import Floats, Indices
 from ...running.kernels import kernel, kernel_part
 from ..distances import TIE
@@ -20,7 +22,7 @@ from .hartigan_wong import (
     optimal_transfers,
     quick_transfers,
 )
-from .lloyd import find_nearest, move_to_nearest, update_centroids
+from .lloyd import coarsen_centroids, find_nearest, move_to_nearest, update_centroids
 from .seeding import draw_candidates, pick_candidate, place_start, try_candidates
 from .state import (
     ASSIGNING,
@@ -64,7 +66,7 @@ def advance(
     status, log, clusters, centroids = batch.status, batch.log, batch.clusters, batch.centroids
     for _ in range(max(steps, 1)):
         if status.phase == SEEDING:
-            try_candidates(geometry, batch.seeding, scratch, first, stop)
+            try_candidates(geometry, batch.seeding, first, stop)
         elif status.phase == ASSIGNING:
             if bounds is not None:
                 find_nearest(geometry, centroids, bounds, scratch, first, stop, not status.measured_sse)
@@ -81,6 +83,8 @@ def advance(
                 reason = _conclude_lloyd(geometry, batch, bounds)
             if transfers is not None:
                 reason = _conclude_transfers(geometry, batch, transfers, most_visits)
+        if bounds is not None and status.phase == ASSIGNING:
+            coarsen_centroids(geometry.middle, centroids, bounds)
         if reason != _GO_ON:
             _end_restart(status, batch.final_sse, log, batch.best, reason)
         if status.phase == FINISHED or len(log.moves) - status.logged < len(log.clusters) + len(log.picks):
@@ -96,7 +100,7 @@ def _conclude_start(geometry: Geometry, batch: Batch) -> None:
         picks[status.picked] = pick_candidate(seeding)
         status.picked += 1
     if status.start == SPREAD and status.picked < len(picks):
-        draw_candidates(geometry, seeding, draw[status.picked * len(seeding.candidates) :], status.picked)
+        draw_candidates(seeding, draw[status.picked * len(seeding.candidates) :], status.picked)
         status.phase = SEEDING
         return
     for cluster in range(len(picks) if status.start == ROWS else 0):
@@ -110,13 +114,16 @@ def _conclude_start(geometry: Geometry, batch: Batch) -> None:
 @kernel_part(inline=True)
 def _conclude_lloyd(geometry: Geometry, batch: Batch, bounds: Bounds) -> int:
     status, clusters, centroids = batch.status, batch.clusters, batch.centroids
-    move_to_nearest(geometry, clusters, centroids, bounds, status)
-    reason = _end_iteration(status, batch.log, clusters.of_row)
+    log = batch.log
+    _log_moves(status, log, bounds.nearest)
+    moves = log.moves[log.ends[status.iteration - 1] if status.iteration else 0 : status.logged]
+    move_to_nearest(geometry, clusters, centroids, bounds.nearest, moves, status)
+    reason = _end_iteration(status, log)
     if reason != _GO_ON:
         for cluster in range(len(bounds.drifts)):
             bounds.drifts[cluster] = 0.0
         return reason
-    refills = refill(geometry, clusters, centroids, batch.log.moves[status.logged :])
+    refills = refill(geometry, clusters, centroids, log.moves[status.logged :])
     if refills:
         status.logged += refills
         status.measured_sse = 0.0
@@ -131,7 +138,8 @@ def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, 
     if status.phase == ASSIGNING:
         tally(geometry, clusters)
         status.sse = measure_sse(geometry, clusters, centroids)
-        _end_iteration(status, batch.log, clusters.of_row)
+        _log_moves(status, batch.log, clusters.of_row)
+        _end_iteration(status, batch.log)
         status.logged += refill(geometry, clusters, centroids, batch.log.moves[status.logged :])
         begin_transfers(geometry, clusters, means, transfers, status)
         status.phase = TRANSFERRING
@@ -146,26 +154,36 @@ def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, 
         return _GO_ON
     scale_sums(geometry, clusters, means, 0)
     status.sse = measure_sse(geometry, clusters, means)
-    reason = _end_iteration(status, batch.log, clusters.of_row)
+    _log_moves(status, batch.log, clusters.of_row)
+    reason = _end_iteration(status, batch.log)
     if outcome == TOO_MANY_SWEEPS:
         return AT_TRANSFER_LIMIT
     return SETTLED if outcome == NO_MOVE_LEFT else reason
 
 
 @kernel_part()
-def _end_iteration(status: Any, log: Log, clusters: Indices) -> int:
-    """Logs who moved and the SSE, and applies the counterpart of `until_settled`."""
-    iteration, logged = status.iteration, status.logged
+def _log_moves(status: Any, log: Log, clusters: Indices) -> None:
+    """Rows are first listed without a branch, as which of them moved cannot be foreseen."""
+    moves, every_row = log.moves[status.logged :], not status.iteration
+    count = 0
     for row in range(len(clusters)):
-        if not iteration or clusters[row] != log.clusters[row]:
-            log.moves[logged, 0] = row
-            log.moves[logged, 1] = log.clusters[row] = clusters[row]
-            logged += 1
-    log.ends[iteration], log.sse[iteration] = logged, status.sse
-    status.iteration, status.logged = iteration + 1, logged
+        moves[np.uint64(count), 0] = row
+        count += every_row | (clusters[row] != log.clusters[row])
+    for place in range(count):
+        row = moves[place, 0]
+        moves[place, 1] = log.clusters[row] = clusters[row]
+    status.logged += count
+
+
+@kernel_part()
+def _end_iteration(status: Any, log: Log) -> int:
+    """Logs the SSE, and applies the counterpart of `until_settled`."""
+    iteration = status.iteration
+    log.ends[iteration], log.sse[iteration] = status.logged, status.sse
+    status.iteration += 1
     if not iteration:
         return _GO_ON
-    if logged == log.ends[iteration - 1]:
+    if status.logged == log.ends[iteration - 1]:
         return SETTLED
     if status.tol > 0 and abs(status.sse - log.sse[iteration - 1]) <= status.tol * log.sse[iteration - 1]:
         return WITHIN_TOL
