@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,7 @@ import click
 from ...core.comparing.runs import clustering_of
 from ...core.interpreting.distinguishing import contrasts
 from ...core.interpreting.enrichment import enrich
-from ...core.options import Options, option
+from ...core.interpreting.options import EnrichOptions
 from ...core.saving.archive import load_run
 from ..options import chosen, options_of
 from ..output import OutputOptions, run_and_report
@@ -20,21 +19,6 @@ if TYPE_CHECKING:
     from ...core.interpreting.result import Enrichment
     from ...core.jobs.run import Run
     from ..printer import Printer
-
-
-@dataclass(frozen=True, kw_only=True)
-class EnrichOptions(Options):
-    sets: str | None = option(
-        None,
-        "A GMT file, or SGD's go_slim_mapping.tab.  [default: the bundled yeast GO slim]",
-        metavar="FILE",
-    )
-    annotate: tuple[str, ...] = option(
-        (), "A table that gives the rows other names, such as symbols. May repeat.", metavar="FILE"
-    )
-    match: str | None = option(
-        None, "The annotation to look up in the sets.  [default: whichever matches best]", metavar="COLUMN"
-    )
 
 
 @click.command()

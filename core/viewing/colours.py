@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..errors import InputError
 from ..matrix import Floats
 
 # All are xterm colours, so 256-colour terminals show them exactly. None is the heat map's blue or red.
@@ -52,6 +53,16 @@ class ColourLimits:
         if low < 0 < high:
             return cls(-max(-low, high), max(-low, high))
         return cls(low, high) if low < high else cls(low - 1, high + 1)
+
+    @classmethod
+    def parsed(cls, text: str) -> "ColourLimits":
+        try:
+            low, high = map(float, text.replace("−", "-").replace(", ", " ").split())
+        except ValueError:
+            raise InputError("The colour limits are two numbers with a space between, such as -2 2.") from None
+        if not 0 < high - low < np.inf:
+            raise InputError("The first colour limit must be below the second.")
+        return cls(low, high)
 
     def scaled(self, factor: float) -> "ColourLimits":
         middle, reach = (self.low + self.high) / 2, factor * (self.high - self.low) / 2
