@@ -85,7 +85,10 @@ def _findings(matrix: Matrix, facts: dict[str, Any], decisions: tuple[Decision, 
         *((decision.topic, decision.finding, decision.option) for decision in decisions),
     ]
     title = f"{counted(len(matrix.rows), 'row')} × {counted(len(matrix.columns), 'column')}"
-    return Table(title, dict(zip(("what", "found", "option"), zip(*findings, strict=True), strict=True)))
+    topics, found, options = zip(*findings, strict=True)
+    return Table(
+        title, {"what": topics, "found": found, "to change it": [each and f"use {each}" for each in options]}
+    )
 
 
 def _names(axis: Axis) -> str:

@@ -42,7 +42,7 @@ def records(lines: Sequence[str], separator: str) -> Iterator[Record]:
 
 def lines_of(text: bytes) -> list[str]:
     """Not `splitlines`, which also breaks at form feeds and other characters that a name may hold."""
-    return with_line_feeds(text).decode().removesuffix("\n").split("\n")
+    return with_line_feeds(text).decode("utf-8-sig").removesuffix("\n").split("\n")
 
 
 def head_lines(file: File, at_least: int = 8) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
 from ..errors import InputError
+from ..formulas import unguarded
 from ..matrix import Texts
 from ..running.progress import silent
 from ..running.resources import require_memory
@@ -87,7 +88,7 @@ def table_of(file: File) -> TextTable:
     if not uncommented:
         raise InputError(f"{file.name} is empty.")
     width = Counter(len(record.cells) for record in reversed(uncommented)).most_common(1)[0][0]
-    rows = [[cell.strip() for cell in record.cells] for record in uncommented]
+    rows = [[*unguarded(tuple(map(str.strip, record.cells)))] for record in uncommented]
     rows = [*dropwhile(lambda cells: _is_title(cells, width), rows[:-1]), rows[-1]]
     if header := _commented_header(found, width):
         rows.insert(0, header)

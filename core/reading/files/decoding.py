@@ -2,16 +2,18 @@
 
 import re
 from io import BytesIO
+from itertools import filterfalse
 
 from ...errors import InputError
 from ...running.progress import Progress
 from ..decisions import Decision
 from ..options import FileOptions
-from .limits import CHUNK_BYTES
+from .limits import CHUNK_BYTES, MOST_LINE_BYTES
 from .opening import File
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW_ENCODINGS = ["utf_8", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROL_CHARACTERS = re.compile(rb"[\x00-\x06\x0e-\x19]")
 _OTHER_KINDS = {
     rb"\x89HDF": "an HDF5 file (h5ad, loom or 10x); export the matrix as text or Parquet",
@@ -27,7 +29,6 @@ _OTHER_KINDS = {
 
 
 def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File, list[Decision]]:
-    """Plain ASCII, as nearly every large file is, stays on the disk."""
     start = file.start()
     if not start:
         raise InputError(f"{file.name} is empty.")
@@ -38,9 +39,9 @@ def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File,
     for magic, kind in _OTHER_KINDS.items():
         if re.match(magic, start):
             raise InputError(f"{file.name} is {kind}.")
-    encoding = "ASCII"
-    if b"\0\0\0\0" not in start and (options.encoding or b"\0" in start or not _is_ascii(file, progress)):
-        file, encoding = _as_utf8(file, options.encoding)
+    if b"\0" * 8 in start or len(_CONTROL_CHARACTERS.findall(start.replace(b"\0", b""))) > len(start) // 25:
+        raise _not_text(file)
+    file, encoding = _as_utf8(file, options.encoding, progress)
     start = file.start(CHUNK_BYTES)
     if control := _CONTROL_CHARACTERS.findall(start, 0, 4096):
         if len(control) > 3 or b"\0" not in control:
@@ -61,24 +62,43 @@ def with_line_feeds(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def _is_ascii(file: File, progress: Progress) -> bool:
-    stream = file.rewound()
+def _as_utf8(file: File, named: str | None, progress: Progress) -> tuple[File, str]:
+    """Only the lines that are not ASCII are judged, so a large UTF-8 file stays on the disk."""
+    start = file.start()
+    is_wide = 4 * start.count(0) > len(start)
+    evidence = start[: len(start) // 4 * 4 or None] if is_wide else _lines_beyond_ascii(file, progress)
+    if not evidence and not named:
+        return file, "ASCII"
+    encoding = named or _encoding_of(evidence, _WIDE_ENCODINGS if is_wide else _NARROW_ENCODINGS)
+    if encoding is None:
+        raise _not_text(file)
+    if named or encoding != "utf_8":
+        try:
+            file = File(file.name, BytesIO(file.rewound().read().decode(encoding).encode()))
+        except LookupError:
+            raise InputError(f"There is no encoding {named!r}; try utf-8, cp1252 or mac-roman.") from None
+        except UnicodeError:
+            raise _not_text(file) from None
+    return file, encoding.replace("_", "-").upper()
+
+
+def _lines_beyond_ascii(file: File, progress: Progress) -> bytes:
+    stream, lines = file.rewound(), []
     while chunk := stream.read(CHUNK_BYTES):
-        if not chunk.isascii():
-            return False
+        rest = stream.readline(MOST_LINE_BYTES)
+        if not (chunk.isascii() and rest.isascii()):
+            lines += filterfalse(bytes.isascii, (chunk + rest).splitlines())
         progress(f"Reading {file.name}", 0)
-    return True
+    return b"\n".join(lines)
 
 
-def _as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
+def _encoding_of(evidence: bytes, allowed: list[str]) -> str | None:
+    """Tables are not prose, so valid UTF-8 is believed however odd the library finds its characters."""
     from charset_normalizer import from_bytes
 
-    allowed = [encoding] if encoding else _ENCODINGS
-    best = from_bytes(file.rewound().read(), cp_isolation=allowed, threshold=10, enable_fallback=False).best()
-    if best is None:
-        raise _not_text(file)
-    text = str(best).removeprefix("\ufeff").encode()
-    return File(file.name, BytesIO(text)), best.encoding.replace("_", "-").upper()
+    fits = from_bytes(evidence, cp_isolation=allowed, threshold=10, enable_fallback=False)
+    best = max(fits, key=lambda fit: "utf_8" in fit.could_be_from_charset, default=None)
+    return best and best.encoding
 
 
 def _not_text(file: File) -> InputError:

@@ -1,9 +1,12 @@
 """A sheet of a workbook as tab-separated text, so that one reader serves both."""
 
 import csv
+import re
+from functools import reduce
 from io import BytesIO, StringIO
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile, is_zipfile
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -11,8 +14,11 @@ from ...errors import InputError
 from ...running.progress import Progress
 from ...text import listed
 from ..decisions import Decision
+from .limits import MOST_CELLS_OF_A_SHEET
 from .opening import File
 from .unpacking import refusing_damage
+
+_EXTENT = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 
 
 def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[File, list[Decision]]:
@@ -20,6 +26,7 @@ def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[F
     task = f"Reading {file.name}"
     progress(task, 0)
     with refusing_damage(file.name, "workbook"):
+        _check_size(file)
         workbook = CalamineWorkbook.from_filelike(file.rewound())
         names = workbook.sheet_names
         if wanted is not None and wanted not in names:
@@ -30,14 +37,30 @@ def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[F
             else _first_with_numbers(workbook)
         )
         text = StringIO()
+        margin = [""] * (sheet.start[1] if sheet.start else 0)
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
         for place, row in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else ()):
-            writer.writerow(map(_cell_text, row))
+            writer.writerow([*margin, *map(_cell_text, row)])
             if place % 500 == 0:
                 progress(task, min(1, place / sheet.height))
     finding = name if len(names) == 1 else f"{name}, of {listed(names)}"
     decision = Decision("Sheet", finding, "--sheet", notable=len(names) > 1 and not wanted)
     return File(file.name, BytesIO(text.getvalue().encode())), [decision]
+
+
+def _check_size(file: File) -> None:
+    """A sheet is loaded as a full grid, which one stray far cell makes larger than any memory."""
+    if not is_zipfile(file.rewound()):
+        return
+    archive = ZipFile(file.stream)
+    for part in archive.namelist():
+        if part.startswith("xl/worksheets/") and (extent := _EXTENT.search(archive.open(part).read(4096))):
+            columns = reduce(lambda count, letter: 26 * count + letter - ord("A") + 1, extent[1], 0)
+            if columns * int(extent[2]) > MOST_CELLS_OF_A_SHEET:
+                raise InputError(
+                    f"A sheet of {file.name} reaches {(extent[1] + extent[2]).decode()}, past the limit of "
+                    f"{MOST_CELLS_OF_A_SHEET // 10**6} million cells; save the table as text."
+                )
 
 
 def _first_with_numbers(workbook: CalamineWorkbook) -> tuple[str, Any]:

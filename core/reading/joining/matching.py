@@ -98,11 +98,8 @@ def _is_header(table: TextTable, key: int, axis: Axis) -> bool:
         return False
     if titles_names(first[key]):
         return True
-    recurring = [
-        any(cells[place] == cell for cells in below)
-        for place, cell in enumerate(first)
-        if cell and place != key
-    ]
+    others = [place for place, cell in enumerate(first) if cell and place != key]
+    recurring = [any(cells[place] == first[place] for cells in below) for place in others]
     return 2 * sum(recurring) <= len(recurring)
 
 

@@ -1,5 +1,6 @@
 """Which columns are names, which annotations and which data."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -148,8 +149,8 @@ def _are_names_under(title: str, cells: Sequence[str], missing: frozenset[str]) 
     """A column of numbers called `protein` or `x` may well be a measurement."""
     if title in ("x", "v1"):
         return _are_ids(cells, [], missing)
-    is_id = [cell.strip() in missing or is_whole(cell.removesuffix(".0")) for cell in cells]
-    return not title or title.startswith("time") or sum(map(bool, is_id)) >= 0.9 * len(cells)
+    fractions = sum(bool(is_number(cell)) and not is_whole(cell.removesuffix(".0")) for cell in cells)
+    return 2 * fractions < len(cells) or bool(re.search("^$|^time|id$|name|gene|sample", title))
 
 
 def _is_partly_numeric(cells: Sequence[str]) -> bool:

@@ -52,8 +52,16 @@ def find_top(
         body = [record for record in head if record.line >= (above or head[start:])[0].line]
         return Top(None, (), body, _decided(None))
     if above:
-        header = _best_header(above)
-        others = [row for row in above if row is not header and table.could_annotate(row)]
+        header = _best_header([row for row in above if not table.is_cut_short(row)] or above)
+        start = next(
+            (place for place in range(head.index(header) + 1, start) if table.is_cut_short(head[place])),
+            start,
+        )
+        others = [
+            row
+            for row in above
+            if row is not header and row.line < head[start].line and table.could_annotate(row)
+        ]
         return Top(header, others, head[start:], _decided(header))
     first, rest = head[start], head[start + 1 :]
     below = [row.cells for row in rest[:200] if len(row.cells) == table.width and not row.is_commented]
@@ -126,7 +134,7 @@ class _Shape:
         return self.numeric[0] > 0
 
     def values_of(self, record: Record) -> list[str]:
-        """Without the first column, which may be numbered names."""
+        """Without the first column, which may be ids."""
         places = [place for place in self.numeric if place > 0] or self.numeric
         return [record.cells[place] for place in places if place < len(record.cells)]
 
@@ -156,11 +164,22 @@ class _Shape:
             return " " not in record.cells[0].strip()
         return filled >= min(2, self.width) and 2 * filled >= len(self.numeric)
 
+    def is_cut_short(self, record: Record) -> bool:
+        """A name and too few numbers, which under the header is a fault and no title."""
+        name, *values = record.cells
+        is_name = name[:1].isalpha() and " " not in name and not name.endswith(":")
+        return is_name and len(record.cells) < self.width and all(map(is_number, values))
+
     def could_annotate(self, record: Record) -> bool:
         values = map(str.strip, self.values_of(record))
         return len(record.cells) >= self.width and not self.missing.issuperset(values)
 
     def is_commented_header(self, record: Record) -> bool:
-        return len(record.cells) == self.width or (
-            record.cells[0] == "#" and len(record.cells) == self.width + 1
+        """Between spaces the mark is a cell of its own, and a sentence may have the right length by chance."""
+        mark, *titles = record.cells
+        if mark != "#":
+            return len(record.cells) == self.width
+        is_prose = all(word.isalpha() and len(word) > 1 for word in titles) and "".join(titles[1:]).islower()
+        return (
+            self.width - len(titles) in (0, 1) and bool(titles) and (titles_names(titles[0]) or not is_prose)
         )

@@ -31,7 +31,7 @@ def judge_first_row(first: Sequence[str], below: Sequence[Sequence[str]], numeri
     if has_names and _is_one_of(corner, [row[0].strip() for row in below]):
         return DATA
     has_ids = not has_names and all(is_whole(row[0]) for row in below)
-    if titles_names(corner) and (corner or has_names or has_ids):
+    if titles_names(corner) and (len(corner) > 2 or has_names or has_ids):
         return HEADER
     if has_ids and corner.isalpha() and len({row[0] for row in below}) == len(below) > 3:
         return LIKELY_HEADER

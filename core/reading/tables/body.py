@@ -1,5 +1,6 @@
 """The rows of a table, parsed a block at a time on several threads."""
 
+from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from ..records import Record, blocks, next_line
 from .cells import BadRowError, Block, parse_cells, wrong_width
 
 BLOCK_BYTES = 1 << 20
-SMALL_BYTES = 2 << 20
+SMALL_BYTES = 4 << 20
 """A table of this size is parsed cell by cell sooner than pyarrow is imported."""
 
 
@@ -62,7 +63,8 @@ def read_body(file: File, layout: Layout, progress: Progress) -> Body:
 
 def _seek_line(file: File, line: int) -> None:
     """A carriage return ends a line too, even in a file whose other lines end in line feeds."""
-    stream, left = file.rewound(), line - 1
+    stream, left = file.stream, line - 1
+    stream.seek(len(BOM_UTF8) if file.start().startswith(BOM_UTF8) else 0)
     while left > 0 and (text := next_line(file)):
         parts = text.splitlines(keepends=True)
         stream.seek(-sum(map(len, parts[left:])), 1)

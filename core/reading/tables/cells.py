@@ -55,7 +55,7 @@ def bad_cell(cell: str, place: int, layout: Layout) -> str:
     title = layout.columns.titles[place]
     shown = cell.strip() if len(cell) <= 40 else cell[:40] + "…"
     advice = "give --decimal" if is_number(cell) else "give it to --na if it means a missing value"
-    option = f"--text-column {shlex.quote(title or str(place + 1))}"
+    option = f"{'--text-column' if place else '--row-names'} {shlex.quote(title or str(place + 1))}"
     return (
         f"has {shown!r} in column {place + 1}{f' ({title})' if title else ''}, which holds numbers; "
         f"correct it, or {advice}, or give {option} if the column is not data"

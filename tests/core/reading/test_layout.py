@@ -1,0 +1,150 @@
+"""Headers, names and annotations."""
+
+import pytest
+
+FRACTIONS = "TP53,1.5,0.2,3.1\nEGFR,2.5,4.5,0.7\nMYC,9.1,0.3,2.2\n"
+COUNTS = "TP53,15,2,31\nEGFR,25,45,7\nMYC,91,3,22\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [
+        ("gene,0,10,20", FRACTIONS),
+        ("gene,0,10,20", COUNTS),
+        (",0,10,20", COUNTS),
+        ("0,10,20", COUNTS),
+        ("minutes after release,0,10,20", COUNTS),
+        ("Strain,0,10,20", "a1,1,2,3.5\nb2,4.5,5.5,6\n"),
+        ("0,10,20", "1.5,0.2,3.1\n2.5,4.5,0.7\n"),
+        ("0,10,20", "15,2,31\n25,45,7\n"),
+        ("entrez,0,10,20", "7157,1,2,3\n1956,4,5,6\n"),
+        ("Heat, cold, and salt, by minute\ngene,0,10,20", COUNTS),
+    ],
+)
+def test_time_points_are_a_header(read, first, rest):
+    matrix = read(f"{first}\n{rest}")
+    assert matrix.column_names == ("0", "10", "20")
+    assert len(matrix.rows) == rest.count("\n")
+
+
+def test_gene_ids_over_fractions_are_a_header(read):
+    assert read("tumour,7157,1956,4609,672\nx,.1,.2,.3,.4\ny,.5,.6,.7,.8\n").shape == (2, 4)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        COUNTS,
+        "A1BG,0,0,0\n" + FRACTIONS,
+        "A1BG,1,2,3\n" + FRACTIONS,
+        "g0,0,10,20\ng1,1.5,0.2,3.1\n",
+        "geneA,1,2,3\ngeneB,1.5,0.2,3.1\n",
+        "1,2,3\n4,5,6\n",
+        "NA,2.5,3.5\n4.5,5.5,6.5\n",
+        "g1,NA,NA\ng2,1,2\ng3,3,4\n",
+        "g1,1,2\n",
+    ],
+)
+def test_a_first_row_of_data_is_kept(read, table):
+    assert len(read(table).rows) == table.count("\n")
+
+
+def test_a_doubtful_header_is_reported_and_can_be_overruled(read):
+    table = "Strain,0,10,20\n" + FRACTIONS
+    assert "--header" in read(table).notes[0]
+    assert read(table, header="no").row_names[0] == "Strain"
+    assert read(COUNTS, header="yes").column_names == ("15", "2", "31")
+
+
+@pytest.mark.parametrize(
+    "names", [("NA", "007", "2310009E13", "null", "#N/A"), ("007", "1e5", "12", "1.10", "x")]
+)
+def test_names_stay_as_written(read, names):
+    matrix = read("gene,NA,007\n" + "".join(f"{name},1,2\n" for name in names))
+    assert (matrix.row_names, matrix.column_names) == (names, ("NA", "007"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Entrez,a,b\n30,1,2\n10,3,4\n20,5,6\n",
+        ",a,b\n30,1,2\n10,3,4\n20,5,6\n",
+        "a,b\n30,1,2\n10,3,4\n20,5,6\n",
+        "IMAGE,a,b\n30,1.5,2.5\n10,3.5,4.5\n20,5.5,6.5\n",
+        "30,1.5,2.5\n10,3.5,4.5\n20,5.5,6.5\n",
+    ],
+)
+def test_numeric_ids_are_names(read, table):
+    matrix = read(table)
+    assert (matrix.row_names, matrix.shape) == (("30", "10", "20"), (3, 2))
+
+
+@pytest.mark.parametrize(
+    "table", ["s1,s2,s3\n30,1.5,2.5\n10,3.5,4.5\n20,5.5,6.5\n", "protein,fat,salt\n.5,1,2\n.7,3,4\n.9,5,6\n"]
+)
+def test_a_first_column_of_measurements_is_data(read, table):
+    matrix = read(table)
+    assert (matrix.row_names, matrix.shape) == (("1", "2", "3"), (3, 3))
+
+
+def test_row_names_can_be_chosen(read):
+    table = "id,symbol,a\n7,TP53,1.5\n9,MYC,2.5\n"
+    matrix = read(table, row_names="Symbol")
+    assert (matrix.row_names, matrix.rows.annotations) == (("TP53", "MYC"), {"id": ("7", "9")})
+    assert read(table, row_names="none", plain=True).column_names == ("id", "a")
+
+
+def test_text_anywhere_is_an_annotation(read):
+    matrix = read("id,a,kind,b,kind\ng1,1,x,2,p\ng2,3,y,4,\n")
+    assert matrix.rows.annotations == {"kind": ("x", "y"), "kind 2": ("p", "")}
+    assert matrix.values.tolist() == [[1, 2], [3, 4]]
+
+
+def test_rows_of_text_under_the_header_annotate_the_columns(read):
+    matrix = read("gene,s1,s2\ntissue,liver,liver\ng1,1,2\ng2,3,4\n")
+    assert (matrix.column_names, matrix.columns.annotations) == (("s1", "s2"), {"tissue": ("liver", "liver")})
+
+
+@pytest.mark.parametrize("titles", ["length", "Entrez_Gene_Id", "class", "chr,start,end"])
+def test_numbers_that_describe_rows_are_not_samples(read, titles):
+    cells = ",5" * len(titles.split(","))
+    table = f"gene,{titles},a,b\ng1{cells},1,2\ng2{cells},3,4\n"
+    matrix = read(table)
+    assert (matrix.column_names, [*matrix.rows.annotations]) == (("a", "b"), titles.split(","))
+    assert "--data-column" in matrix.notes[0]
+    assert read(table, plain=True).column_names == (*titles.split(","), "a", "b")
+
+
+def test_length_beside_width_is_a_measurement(read):
+    assert read("leaf,length,width\na,1,2\nb,3,4\n").shape == (2, 2)
+
+
+def test_columns_can_be_moved_either_way(read):
+    matrix = read("gene,length,a,b\ng1,5,1,2\ng2,6,3,4\n", data_columns="length", text_columns=["b"])
+    assert (matrix.column_names, matrix.rows.annotations) == (("length", "a"), {"b": ("2", "4")})
+
+
+def test_repeated_names_are_kept_and_reported(read):
+    matrix = read("gene,a,a\ng1,1,2\ng1,3,4\n,5,6\n")
+    assert (matrix.row_names, matrix.column_names) == (("g1", "g1", ""), ("a", "a"))
+    assert matrix.notes == (
+        "1 row has no name.",
+        "1 row name is repeated, and every row is kept: g1.",
+        "1 column name is repeated, and every column is kept: a.",
+    )
+
+
+@pytest.mark.parametrize("name", ["2-Sep", "01-Mar", "Sep-02", "2021-09-02", "9/2/2021", "2.31E+19"])
+def test_names_that_excel_changed_are_reported(read, name):
+    matrix = read(f"gene,a\nTP53,1\n{name},2\nSEPT9,3\nMARCH1,4\n")
+    assert matrix.row_names[1] == name
+    assert "Excel" in matrix.notes[0]
+    assert matrix.notes[0].endswith(f": {name}.")
+
+
+def test_columns_named_by_date_are_not_blamed_on_excel(read):
+    assert read("gene,2021-03-01,2021-03-02\ng1,1,2\ng2,3,4\n").notes == ()
+
+
+def test_names_that_our_exports_guard_come_back_as_they_were(read):
+    assert read("gene,'=a1\n'=SUM(1),1\n'tis,2\n").to_frame().to_dict() == {"=a1": {"=SUM(1)": 1, "'tis": 2}}
