@@ -15,7 +15,7 @@ def notes_table(run: Run) -> Table:
     rows, columns = run.data.matrix.shape
     notes = [
         ("command", run.job.command()),
-        *(("saved by", origin) for origin in [run.job.origin] if origin),
+        *(("data from", origin) for origin in [run.job.origin] if origin),
         *(("input sha256", checksum) for checksum in [run.data.matrix.checksum] if checksum),
         *(("data", note) for note in run.data.notes),
         ("data", f"{rows:,} rows × {columns:,} columns after preparing."),

@@ -1,5 +1,7 @@
 """Running a job: read, prepare, analyse."""
 
+from dataclasses import replace
+
 from ..choosing.options import ChooseKOptions
 from ..classifying.options import ClassifyOptions
 from ..clustering.options import KMeansOptions
@@ -8,7 +10,9 @@ from ..matrix import Matrix
 from ..preparing.options import PrepareOnly
 from ..preparing.prepared import Prepared
 from ..reading.files.carried import carrying
+from ..reading.options import ReadOptions
 from ..running.progress import Progress, silent
+from ..saving.archive import is_saved_run, load_run
 from ..trees.options import TreeOptions
 from .job import Job
 from .run import Run
@@ -36,7 +40,13 @@ def read_source(job: Job, progress: Progress = silent) -> Matrix:
 def prepare_source(job: Job, matrix: Matrix, progress: Progress = silent) -> Prepared:
     from ..preparing.pipeline import prepare
 
-    distance = getattr(job.method, "distance", KMeansOptions.distance)
+    distance = _distance(job)
+    if reads_saved_data(job):
+        # Preparing it again would forget the rows that were set aside, and might fill gaps differently.
+        saved = load_run(job.source, progress)
+        same_way = replace(saved.job.preparing, prep="") == job.preparing and _distance(saved.job) == distance
+        if same_way and not saved.classification:
+            return saved.data
     with carrying(job.files):
         return prepare(matrix, **job.preparing.keywords(), distance=distance, progress=progress)
 
@@ -63,3 +73,12 @@ def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
             return Run(job, data, tree=result, clustering=result.clustering)
         case _:
             raise InputError(f"`clustty {job.method.command}` does not run on prepared data.")
+
+
+def reads_saved_data(job: Job) -> bool:
+    """Whether its source is a saved run, with nothing to change the matrix."""
+    return not job.preparing.prep and job.reading == ReadOptions() and is_saved_run(job.source)
+
+
+def _distance(job: Job) -> str:
+    return getattr(job.method, "distance", KMeansOptions.distance)

@@ -38,7 +38,7 @@ class Job:
     files: tuple[tuple[str, str], ...] = ()
     """The names and texts of small files that the options name, and that are read from here, not the disk."""
     origin: str = ""
-    """If the source is a saved run that stands in for a lost input, the command that made that run."""
+    """If the source is a saved run that stands in for a lost input, the command that read that input."""
 
     def command(self) -> str:
         """The shell command that gives this job's result, in a folder that holds its `files`."""

@@ -35,7 +35,7 @@ _MEMORY_NOT_WORTH_CHECKING = 1 << 26
 
 def is_saved_run(path: PathLike) -> bool:
     """By its ending or its first bytes, so that a damaged or renamed one is known too."""
-    if not Path(path).is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
         return False
     with Path(path).open("rb") as stream:
         start = stream.read(_FIRST_NAME_AT + len(_DOCUMENT))

@@ -34,15 +34,23 @@ def write_atomically(files: Mapping[Path, Writer], *, force: bool, make_folder: 
             for path, draft in drafts.items():
                 draft.replace(os.path.realpath(path))
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise _unwritable(path, error) from None
 
 
 def check_replaceable(path: Path, *, force: bool) -> None:
-    if not os.path.lexists(path):
+    try:
+        path.lstat()
+    except FileNotFoundError:
         return
-    if not os.path.isfile(path):  # noqa: PTH113
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    if not path.is_file():
         raise InputError(f"{path} is there already and is not an ordinary file; choose another name.")
     if not force:
         raise InputError(f"{path} exists; choose another name, or replace it with --force.")
     if not os.access(path, os.W_OK):
         raise InputError(f"{path} is read-only; choose another name.")
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {path}: {error.strerror or error}.")

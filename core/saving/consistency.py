@@ -1,5 +1,6 @@
 """Whether the parts of a loaded object fit together, so that a damaged file cannot fail later, on screen."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -26,7 +27,10 @@ def is_consistent(loaded: object) -> bool:
 
 
 def _job(job: Job) -> bool:
-    return all(CARRIED_NAME.fullmatch(name) for name, _ in job.files)
+    """Its words go into a script, so they must be such as a command line can hold."""
+    return b"\0" not in os.fsencode(job.command()) and all(
+        CARRIED_NAME.fullmatch(name) for name, _ in job.files
+    )
 
 
 def _axis(axis: Axis) -> bool:

@@ -17,7 +17,7 @@ from ..comparing.runs import clustering_of, clusters_of
 from ..errors import InputError
 from ..exporting.formats.matrix_text import write_matrix
 from ..jobs.carrying import with_file, with_start
-from ..jobs.execute import analyse
+from ..jobs.execute import analyse, reads_saved_data
 from ..jobs.job import Job, LegacyOptions
 from ..jobs.run import Run
 from ..matrix import Floats, Indices
@@ -88,10 +88,12 @@ def open_cluster(
     """k-means on the cluster's rows alone, as they were prepared among all the others."""
     data, job = run.data, _as_kmeans(run)
     members = _members(run, cluster, iteration, at_least=k)
-    lines = member_lines(data.all_rows.names)
-    job, name = with_file(
-        job, "members", "".join(lines[place] + "\n" for place in data.positions[members].tolist())
-    )
+    # Copies of a name are counted over the rows that the step will see, and a saved run has none set aside.
+    names, places = data.all_rows.names, data.positions[members]
+    if reads_saved_data(job):
+        names, places = data.matrix.row_names, members
+    lines = member_lines(names)
+    job, name = with_file(job, "members", "".join(lines[place] + "\n" for place in places.tolist()))
     step = f"{'cols' if job.reading.transpose else 'rows'}:members={name}"
     preparing = replace(job.preparing, prep=",".join(filter(None, [job.preparing.prep, step])))
     own = prepare(

@@ -17,7 +17,12 @@ if TYPE_CHECKING:
     from ...jobs.run import Run
 
 _LINE, _BEST = HEAT_COLOURS[0], HEAT_COLOURS[-1]
-_UNITS = {"sse": "best SSE; mean ± SD of restarts", "gap": "gap ± SE", "silhouette": "mean silhouette width"}
+_UNITS = {
+    "sse": "best SSE; mean ± SD of restarts",
+    "gap": "gap ± SE",
+    "intra": "mean distance within",
+    "silhouette": "mean silhouette width",
+}
 
 
 def draw(run: Run, view: View, progress: Progress) -> Figure:
@@ -37,6 +42,6 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
             axes.plot(curve.best, curve.values[ks.index(curve.best)], "o", ms=7, mfc="none", mec=_BEST)
             axes.axvline(curve.best, color=_BEST, ls=":", lw=0.6, zorder=0)
         axes.set_title(curve.title + ("" if curve.best is None else f": k = {curve.best}"))
-        axes.set_ylabel(_UNITS.get(curve.name, "mean distance within clusters"))
+        axes.set_ylabel(_UNITS.get(curve.name, "mean distance within × k/n"))
         axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     return figure

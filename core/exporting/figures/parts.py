@@ -34,8 +34,9 @@ _INCHES_PER_LETTER = 0.065
 
 
 def label(text: str) -> str:
-    text = printable(text)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    """A long one loses its middle, since names often differ only at the end."""
+    text, half = printable(text), _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
 
 
 def stage(run: Run, view: View) -> str:

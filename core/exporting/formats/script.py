@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from ...jobs.paths import anchored
 from ...text import printable
@@ -17,13 +19,21 @@ if TYPE_CHECKING:
 
 def script_files(request: Request, path: Path | None = None) -> Files:
     path = path or request.path
-    texts = {path: _script(request.run)}
+
+    def write_script(stream: TextIO) -> None:
+        stream.write(_script(request.run))
+        # Whoever may read it may run it.
+        mode = os.fstat(stream.fileno()).st_mode
+        with suppress(OSError):
+            os.fchmod(stream.fileno(), mode | (mode & 0o444) >> 2)
+
+    files = {path: as_text(write_script)}
     for name, text in request.run.job.files:
         # A name comes from its content, so several scripts can share a folder.
         beside = path.with_name(name)
-        if not (beside.is_file() and beside.read_bytes() == text.encode()):
-            texts[beside] = text
-    return {file: as_text(lambda stream, text=text: stream.write(text)) for file, text in texts.items()}
+        if not (beside.is_file() and beside.read_bytes() == text.encode(errors="replace")):
+            files[beside] = lambda stream, text=text: stream.write(text.encode(errors="replace"))
+    return files
 
 
 def _script(run: Run) -> str:
@@ -41,7 +51,7 @@ def _script(run: Run) -> str:
         "#!/bin/sh",
         "# Gives this result again. Options such as -o and --json may follow the script's name.",
         *["# It reads its data from a pipe."] * (job.source == "-"),
-        *[f"# It reads a saved run, which was made by: {printable(job.origin)}"] * bool(job.origin),
+        *[f"# It reads a saved run, whose data came from: {printable(job.origin)}"] * bool(job.origin),
         *[f"# The input's SHA-256 was {printable(checksum)}."] * bool(checksum),
         *['here=$(dirname -- "$0")'] * bool(carried),
         " ".join(["exec", *map(quoted, job.words()), '"$@"']),
