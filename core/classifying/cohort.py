@@ -109,6 +109,7 @@ def joined(known: Stage, new: Stage) -> Stage:
         known,
         matrix=matrix.noting(*new.matrix.notes, *remarks),
         row_faults=np.concatenate([known.row_faults, new.row_faults]),
+        complete=known.complete and new.complete,
     )
 
 

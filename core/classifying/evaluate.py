@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..matrix import Indices, Matrix, MatrixLike, as_matrix
-from ..preparing.blocks import is_complete
 from ..preparing.gaps import first_stage
 from ..preparing.options import PrepareOptions
 from ..preparing.pipeline import Fitted, advised, apply_steps, fit_steps
@@ -19,6 +18,7 @@ from ..preparing.steps.filters import Choice
 from ..preparing.steps.scaling import Logarithm
 from ..preparing.steps.table import parse_steps
 from ..running.progress import Progress, part_of, silent
+from ..running.resources import single_threaded_blas
 from ..text import listed
 from . import cohort, splits
 from .models.model import Model, Verdicts
@@ -86,8 +86,9 @@ def classify(
             split = splits.random_split(len(truth), train_fraction, seed)
         else:
             split = splits.stratified_folds(truth, folds or DEFAULT_FOLDS, seed)
-    plan = [*late, None] if late or not is_complete(stage.values) else []
-    return _evaluate(Course(stage, truth, names, plan, preparing, options), split, progress)
+    plan = [*late, None] if late or not stage.complete or stage.row_faults.any() else []
+    with single_threaded_blas():
+        return _evaluate(Course(stage, truth, names, plan, preparing, options), split, progress)
 
 
 def _needed_columns(matrix: Matrix, fitted: Sequence[Fitted]) -> Indices:

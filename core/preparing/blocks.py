@@ -2,31 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..matrix import Floats
+from ..matrix import Floats, Indices
 from ..running.progress import Progress, silent
 from ..running.threads import run_tasks
 
 Result = TypeVar("Result")
 
 CELLS_PER_BLOCK = 1 << 17
+LARGEST_VALUE = 1e140
 ROUNDING = 64 * float(np.finfo(float).eps)
 """Values within this share of each other differ only by rounding."""
 
 
 def over_rows(
     work: Callable[[slice], Result],
-    count: int,
-    width: int,
+    shape: tuple[int, ...],
     progress: Progress = silent,
     *,
     cells: int = CELLS_PER_BLOCK,
     fewest: int = 16,
 ) -> list[Result]:
-    """`work` for each block of `count` rows. Dividing by zero gives NaN or infinity quietly."""
+    """`work` for each block of the rows of `shape`. Dividing by zero gives NaN or infinity quietly."""
+    count, width = shape
     height = max(fewest, cells // max(1, width))
     with np.errstate(all="ignore"):
         if count <= height:
@@ -38,8 +40,24 @@ def reduced(
     values: Floats, axis: int, measure: Callable[[Floats], Any], join: np.ufunc, progress: Progress = silent
 ) -> np.ndarray:
     """`measure` reduces a block along `axis`; `join` combines the blocks' results for the same columns."""
-    parts = over_rows(lambda rows: measure(values[rows]), *values.shape, progress)
-    return np.concatenate(parts, axis=-1) if axis == 1 else join.reduce(parts)
+    parts = over_rows(lambda rows: measure(values[rows]), values.shape, progress)
+    return _joined(parts, axis, join)
+
+
+def taken(values: Floats, positions: Indices, axis: int) -> Floats:
+    """`values.take`, on our threads."""
+    shape = (len(positions), values.shape[1]) if axis == 0 else (len(values), len(positions))
+    picked = np.empty(shape)
+
+    def pick(rows: slice) -> None:
+        # Only a mode other than "raise" writes straight to `out`.
+        if axis == 0:
+            values.take(positions[rows], 0, picked[rows], "clip")
+        else:
+            values[rows].take(positions, 1, picked[rows], "clip")
+
+    over_rows(pick, shape, cells=1 << 20)
+    return picked
 
 
 def peaks(values: Floats, axis: int, progress: Progress = silent) -> Floats:
@@ -51,7 +69,11 @@ def totals(values: Floats, axis: int, progress: Progress = silent) -> Floats:
 
 
 def norms(values: Floats, axis: int, progress: Progress = silent) -> Floats:
-    return np.sqrt(reduced(values, axis, lambda block: _sums(block, axis, True)[2], np.add, progress))
+    def squares(block: Floats) -> Floats:
+        found = _squares(block, axis)
+        return _squares(np.nan_to_num(block), axis) if np.isnan(found).any() else found
+
+    return np.sqrt(reduced(values, axis, squares, np.add, progress))
 
 
 def means(values: Floats, axis: int, progress: Progress = silent) -> Floats:
@@ -73,8 +95,8 @@ def moments(values: Floats, axis: int, progress: Progress = silent) -> Moments:
     def measure(rows: slice) -> Floats:
         return _sums(values[rows] - (origin[rows, None] if axis == 1 else origin), axis, True)
 
-    parts = over_rows(measure, *values.shape, progress)
-    count, total, squares = np.concatenate(parts, axis=1) if axis == 1 else sum(parts[1:], parts[0])
+    parts = over_rows(measure, values.shape, progress)
+    count, total, squares = _joined(parts, axis, np.add)
     with np.errstate(all="ignore"):
         mean = origin + total / count
         sd = np.sqrt(np.maximum(squares - total * total / count, 0) / np.maximum(count - 1, 1))
@@ -84,22 +106,29 @@ def moments(values: Floats, axis: int, progress: Progress = silent) -> Moments:
 
 def is_complete(values: Floats) -> bool:
     """Whether every value is finite, and small enough to square. One pass, with no copy."""
-    flat = values.ravel(order="K")
-    with np.errstate(all="ignore"):
-        return bool(flat @ flat < 1e300)
+    squares = over_rows(lambda rows: np.vdot(values[rows], values[rows]), values.shape, cells=1 << 21)
+    return all(each < LARGEST_VALUE**2 for each in squares)
+
+
+def _joined(parts: list[Any], axis: int, join: np.ufunc) -> np.ndarray:
+    return np.concatenate(parts, axis=-1) if axis == 1 else reduce(join, parts)
 
 
 def _sums(block: Floats, axis: int, squared: bool = False) -> Floats:
     """The count of the values present, their sum and, if asked for, the sum of their squares."""
-    kept = "ij->i" if axis == 1 else "ij->j"
-    total = np.einsum(kept, block)
-    count = np.full(len(total), block.shape[axis], dtype=float)
+    lines = block if axis == 1 else block.T
+    total = np.einsum("ij->i", lines)  # Several times faster than `sum` on short rows.
+    count = np.full(len(total), lines.shape[1], dtype=float)
     if np.isnan(total).any():
-        gaps = np.isnan(block)
-        block = np.where(gaps, 0.0, block)
-        total = np.einsum(kept, block)
-        count -= gaps.sum(axis)
-    return np.array([count, total, np.einsum(f"ij,{kept}", block, block)] if squared else [count, total])
+        gaps = np.isnan(lines)
+        lines = np.where(gaps, 0.0, lines)
+        total = np.einsum("ij->i", lines)
+        count -= gaps.sum(axis=1)
+    return np.array([count, total, _squares(lines, 1)] if squared else [count, total])
+
+
+def _squares(block: Floats, axis: int) -> Floats:
+    return np.einsum("ij,ij->i" if axis == 1 else "ij,ij->j", block, block)
 
 
 def _first_present(values: Floats, axis: int) -> Floats:

@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import combinations, combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
 from ..matrix import Floats
 from ..running.progress import Progress, part_of, silent
+from ..running.resources import single_threaded_blas
+from ..running.threads import run_tasks
 from .blocks import means, over_rows
 
 _TASK = "Finding principal components"
-_WIDEST_PER_THREAD = 1200
+_WIDEST_PER_THREAD, _TILE, _ROWS_PER_PASS = 1200, 512, 2048
+_WIDEST_SOLVED_WHOLE = 1200
 _NO_VARIANCE = 1e-13
 """Below this share of the first component's variance, a component is rounding error."""
 
@@ -33,7 +39,7 @@ class Components:
         scores = np.empty((len(rows), len(self.axes)))
         over_rows(
             lambda block: np.matmul(rows[block] - self.centre, self.axes.T, out=scores[block]),
-            *rows.shape,
+            rows.shape,
             progress,
         )
         return scores
@@ -43,13 +49,17 @@ def fit_components(values: Floats, count: int, progress: Progress = silent) -> C
     """The first `count` components of rows without gaps; always `count`, however small the matrix."""
     rows, columns = values.shape
     centre = means(values, 0)
-    scatter = _scatter(values, centre, part_of(progress, _TASK, 0, 0.9))
-    squares, vectors = np.linalg.eigh(scatter)
-    squares, vectors = squares[::-1][:count], vectors.T[::-1][:count]
+    with single_threaded_blas():
+        scatter = _scatter(values, centre, part_of(progress, _TASK, 0, 0.9))
+        squares, vectors = _leading_eigenvectors(scatter, count, progress)
     found = np.count_nonzero(squares > _NO_VARIANCE * squares[0])
     axes, variances = np.zeros((count, columns)), np.zeros(count)
     if columns > rows:
-        axes[:found] = (vectors[:found] / np.sqrt(squares[:found, None])) @ (values - centre)
+        weights = vectors[:found] / np.sqrt(squares[:found, None])
+        parts = over_rows(
+            lambda part: weights @ (values[:, part] - centre[part]), (columns, rows), fewest=512
+        )
+        axes[:found] = np.hstack(parts)
     else:
         axes[:found] = vectors[:found]
     axes *= np.sign(np.take_along_axis(axes, np.abs(axes).round(10).argmax(axis=1)[:, None], 1))
@@ -67,14 +77,42 @@ def cross_products(
         return block.T @ block
 
     if width <= _WIDEST_PER_THREAD:
-        parts = over_rows(product, length, width, progress, fewest=2 * width)
-        return sum(parts[1:], parts[0])
-    # Each thread would need a large sum of its own, so BLAS shares out the work instead.
+        parts = over_rows(product, (length, width), progress, fewest=2 * width)
+        return reduce(np.add, parts)
+    # Each thread would need a large sum of its own, so they share out tiles of one sum instead.
     total = np.zeros((width, width))
-    for top in range(0, length, _WIDEST_PER_THREAD):
-        progress(_TASK, top / length)
-        total += product(slice(top, top + _WIDEST_PER_THREAD))
+    edges = [slice(first, first + _TILE) for first in range(0, width, _TILE)]
+    tiles = list(combinations_with_replacement(edges, 2))
+
+    def add(block: Floats, tile: tuple[slice, slice]) -> None:
+        total[tile] += block[:, tile[0]].T @ block[:, tile[1]]
+
+    for top in range(0, length, _ROWS_PER_PASS):
+        report = part_of(progress, _TASK, top / length, min(1, (top + _ROWS_PER_PASS) / length))
+        run_tasks(partial(add, block_of(slice(top, top + _ROWS_PER_PASS))), tiles, report)
+    for down, across in combinations(edges, 2):
+        total[across, down] = total[down, across].T
     return total
+
+
+def _leading_eigenvectors(scatter: Floats, count: int, progress: Progress) -> tuple[Floats, Floats]:
+    """The largest eigenvalues, descending, and their vectors as rows."""
+    side = len(scatter)
+    if side <= _WIDEST_SOLVED_WHOLE or count > side // 10 or not scatter.any():
+        squares, vectors = np.linalg.eigh(scatter)
+    else:
+        # Lanczos iteration takes the square of the side instead of its cube, and can be cancelled.
+        from scipy.sparse import linalg
+
+        def times(vector: Floats) -> Floats:
+            progress(_TASK, 0.9)
+            return scatter @ vector
+
+        operator: Any = linalg.LinearOperator
+        start = np.random.default_rng(0).standard_normal(side)
+        squares, vectors = linalg.eigsh(operator(scatter.shape, times, dtype=float), count, v0=start)
+    order = np.argsort(squares)[::-1][:count]
+    return squares[order], vectors.T[order]
 
 
 def _scatter(values: Floats, centre: Floats, progress: Progress) -> Floats:

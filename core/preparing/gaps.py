@@ -9,11 +9,9 @@ from ..errors import InputError
 from ..matrix import Matrix
 from ..running.progress import Progress
 from ..text import brief, counted
-from .blocks import is_complete, means
+from .blocks import LARGEST_VALUE, is_complete, means
 from .imputing import NEIGHBOURS, Donors, choose_donors
 from .stage import Fault, Flags, Stage
-
-_LARGEST_VALUE = 1e140
 
 
 def first_stage(matrix: Matrix) -> Stage:
@@ -21,9 +19,9 @@ def first_stage(matrix: Matrix) -> Stage:
     if not matrix.values.size:
         raise InputError(f"The data is empty: it has {matrix.shape[0]:,} × {matrix.shape[1]:,} values.")
     stage = Stage.of(matrix)
-    if is_complete(matrix.values):
+    if stage.complete:
         return stage
-    huge = (matrix.values > _LARGEST_VALUE) | (matrix.values < -_LARGEST_VALUE)
+    huge = (matrix.values > LARGEST_VALUE) | (matrix.values < -LARGEST_VALUE)
     if not huge.any():
         return stage
     if (finite := huge & np.isfinite(matrix.values)).any():
@@ -48,7 +46,7 @@ class GapFilling:
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
         stage = replace(stage, column_faults=self.training.column_faults, filled=None)
-        if is_complete(stage.values):
+        if stage.complete or is_complete(stage.values):
             return stage.without_faulty_columns()
         gaps = np.isnan(stage.values) & self.judged
         stage = _marking_rows(stage, gaps, self.judged, self.policy).without_faulty_columns()
@@ -72,7 +70,7 @@ def fit_gaps(stage: Stage, policy: str, seed: int) -> GapFilling:
     stage = replace(stage, filled=None)
     stage.require_something_left()
     judged = stage.column_faults == 0
-    if is_complete(stage.values):
+    if stage.complete or is_complete(stage.values):
         return GapFilling(policy, seed, stage, judged)
     gaps = np.isnan(stage.values) & judged
     if policy == "error":

@@ -43,7 +43,7 @@ class Donors:
             block[rows, columns] = self._estimates(distances, rows, columns, _SHORTLIST)
             filled[receivers[part]] = block
 
-        over_rows(fill_block, len(receivers), max(self.rows.shape), progress, cells=_CELLS_PER_BLOCK)
+        over_rows(fill_block, (len(receivers), max(self.rows.shape)), progress, cells=_CELLS_PER_BLOCK)
         return filled
 
     def _estimates(self, distances: Floats, rows: Indices, columns: Indices, length: int) -> Floats:

@@ -1,13 +1,13 @@
 """Running the steps of `--prep` in order, then dealing with what is missing."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..matrix import Matrix, MatrixLike, as_matrix
 from ..running.progress import Progress, part_of, silent
-from .blocks import ROUNDING, is_complete, moments, peaks
+from .blocks import ROUNDING, moments, peaks
 from .counts import COUNTS_ADVICE, looks_like_counts
 from .gaps import first_stage, fit_gaps
 from .options import PrepareOptions
@@ -34,11 +34,9 @@ def prepare(
     options = PrepareOptions(prep=prep, missing=missing, seed=seed)
     matrix = as_matrix(data)
     steps = parse_steps(prep, matrix.transposed, seed)
-    matrix = advised(matrix, steps)
-    if not steps and matrix.values.size and is_complete(matrix.values):
-        stage = Stage.of(matrix)
-    else:
-        stage, _ = fit_steps(first_stage(matrix), [*steps, None], options, progress)
+    stage = first_stage(advised(matrix, steps))
+    if steps or not stage.complete:
+        stage, _ = fit_steps(stage, [*steps, None], options, progress)
     return _comparable(stage, distance).prepared()
 
 
@@ -66,6 +64,7 @@ def fit_steps(
     """Fits each step on what the last one gave. None deals with gaps, as happens before `pca` too."""
     plan = [each for step in steps for each in ([None, step] if step and step.kind.needs_filling else [step])]
     fitted: list[Fitted] = []
+    stage = replace(stage, private=False)
     for done, step in enumerate(plan):
         task = f"Preparing: {step.text}" if step else _FILLING
         start, middle, stop = ((done + part) / len(plan) for part in (0, 0.5, 1))
@@ -81,6 +80,7 @@ def fit_steps(
 
 def apply_steps(stage: Stage, fitted: Iterable[Fitted], progress: Progress = silent) -> Stage:
     """Does to new rows what was fitted on others. All of them stay, in their order."""
+    stage = replace(stage, private=False)
     for each in fitted:
         if not (each.step and each.step.selects_rows):
             stage = each.apply(stage, progress)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from ..matrix import Axis, Floats, Indices, Matrix
 from ..running.progress import Progress
+from .blocks import is_complete, taken
 from .prepared import Prepared, SetAside, StepReport
 
 Flags = NDArray[np.bool_]
@@ -50,6 +51,10 @@ class Stage:
     matrix: Matrix
     row_faults: NDArray[np.int8]
     column_faults: NDArray[np.int8]
+    complete: bool
+    """Whether it is known to have no gaps, other than in what is set aside."""
+    private: bool = False
+    """Whether the values are a copy that the next step may overwrite."""
     filled: Floats | None = None
     """The values with the gaps of usable rows filled, once they have been dealt with."""
     reports: tuple[StepReport, ...] = ()
@@ -59,7 +64,8 @@ class Stage:
 
     @classmethod
     def of(cls, matrix: Matrix) -> Stage:
-        return cls(matrix, *(np.zeros(length, np.int8) for length in matrix.shape))
+        rows, columns = matrix.shape
+        return cls(matrix, np.zeros(rows, np.int8), np.zeros(columns, np.int8), is_complete(matrix.values))
 
     @property
     def values(self) -> Floats:
@@ -78,26 +84,36 @@ class Stage:
     def axis(self, on_rows: bool) -> Axis:
         return self.matrix.rows if on_rows else self.matrix.columns
 
+    def faults(self, on_rows: bool) -> NDArray[np.int8]:
+        return self.row_faults if on_rows else self.column_faults
+
     def noun(self, on_rows: bool) -> str:
         """'row' or 'column', as in the file."""
         return "row" if on_rows != self.matrix.transposed else "column"
 
+    def room(self) -> Floats:
+        """Where a step may write its values."""
+        return self.values if self.private else np.empty(self.values.shape)
+
     def with_values(self, values: Floats) -> Stage:
-        return replace(self, matrix=replace(self.matrix, values=values), filled=None)
+        return replace(self, matrix=replace(self.matrix, values=values), private=True, filled=None)
+
+    def with_axis(self, on_rows: bool, axis: Axis, faults: NDArray[np.int8]) -> Stage:
+        if on_rows:
+            return replace(self, matrix=replace(self.matrix, rows=axis), row_faults=faults)
+        return replace(self, matrix=replace(self.matrix, columns=axis), column_faults=faults)
 
     def take(self, on_rows: bool, positions: Indices) -> Stage:
-        filled = None if self.filled is None else self.filled.take(positions, axis=0 if on_rows else 1)
-        if on_rows:
-            matrix = self.matrix.take_rows(positions)
-            return replace(self, matrix=matrix, row_faults=self.row_faults[positions], filled=filled)
-        matrix = self.matrix.take_columns(positions)
-        return replace(self, matrix=matrix, column_faults=self.column_faults[positions], filled=filled)
+        along = 0 if on_rows else 1
+        stage = self.with_axis(on_rows, self.axis(on_rows).take(positions), self.faults(on_rows)[positions])
+        stage = stage.with_values(taken(self.values, positions, along))
+        return stage if self.filled is None else replace(stage, filled=taken(self.filled, positions, along))
 
     def marking(self, on_rows: bool, which: Flags, fault: Fault) -> Stage:
         """Sets `which` aside. The first reason found for a row or column stands."""
-        name = "row_faults" if on_rows else "column_faults"
-        faults = getattr(self, name)
-        return replace(self, **{name: np.where(which & (faults == 0), np.int8(fault), faults)})
+        faults = self.faults(on_rows)
+        marked = np.where(which & (faults == 0), np.int8(fault), faults)
+        return self.with_axis(on_rows, self.axis(on_rows), marked)
 
     def without_faulty_columns(self) -> Stage:
         if not self.column_faults.any():
@@ -118,8 +134,8 @@ class Stage:
         return replace(self, reports=(*self.reports, report), remarks=())
 
     def require_something_left(self) -> None:
-        for on_rows, faults in ((True, self.row_faults), (False, self.column_faults)):
-            if faults.all():
+        for on_rows in (True, False):
+            if self.faults(on_rows).all():
                 reasons = "; ".join(each.reason for each in self._set_aside(on_rows))
                 raise InputError(
                     f"Every {self.noun(on_rows)} of the data was set aside ({reasons}); "
@@ -127,15 +143,14 @@ class Stage:
                 )
 
     def prepared(self) -> Prepared:
-        values = self.values
-        positions = np.flatnonzero(self.usable)
-        kept = self.take(True, positions) if len(positions) < len(values) else self
+        positions = np.flatnonzero(self.usable) if self.row_faults.any() else np.arange(len(self.values))
+        kept = self.take(True, positions) if len(positions) < len(self.values) else self
         filled = kept.values if kept.filled is None else kept.filled
         set_aside = (*self.removed, *self._set_aside(True))
         return Prepared(kept.matrix, filled, self.matrix.rows, positions, self.reports, set_aside)
 
     def _set_aside(self, on_rows: bool) -> list[SetAside]:
-        faults, names = self.row_faults if on_rows else self.column_faults, self.axis(on_rows).names
+        faults, names = self.faults(on_rows), self.axis(on_rows).names
         return [
             SetAside("rows" if on_rows else "columns", tuple(names[place] for place in places), reason)
             for fault, reason in _REASONS.items()

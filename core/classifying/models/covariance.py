@@ -59,7 +59,7 @@ class Whitening:
     @classmethod
     def of_root(cls, root: Floats) -> "Whitening":
         """From a triangular R with Σ = Rᵀ·R."""
-        return cls(np.linalg.inv(root), 2 * float(np.log(np.abs(np.diag(root))).sum()))
+        return cls(np.asarray(np.linalg.inv(root), float), 2 * float(np.log(np.abs(np.diag(root))).sum()))
 
     def squared_distances(self, deviations: Floats) -> Floats:
         white = deviations @ self.weights

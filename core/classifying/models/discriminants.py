@@ -73,7 +73,7 @@ class Discriminant:
             odds = np.exp(scores - scores.max(axis=0))
             probabilities[part, present] = (odds / odds.sum(axis=0)).T
 
-        over_rows(judge, len(rows), values.shape[1], progress, fewest=_FEWEST_ROWS_PER_PRODUCT)
+        over_rows(judge, (len(rows), values.shape[1]), progress, fewest=_FEWEST_ROWS_PER_PRODUCT)
         predicted = np.where(np.isnan(probabilities[:, present[0]]), -1, probabilities.argmax(axis=1))
         return Verdicts(predicted, probabilities, np.zeros(len(rows), dtype=bool))
 

@@ -95,7 +95,7 @@ class _Screen:
             terms = self.terms[: len(rows)][part]
             terms[:, -1] = (1 - self.slack) * self._place(values[rows[part]], terms[:, :-1])
 
-        over_rows(convert, len(rows), width)
+        over_rows(convert, (len(rows), width))
 
     def candidates(self, points: Floats) -> tuple[Indices, Indices]:
         """Pairs of a point and a training row, among which are all of each point's neighbours."""

@@ -30,6 +30,15 @@ class Choice:
 
 
 def min_peak(stage: Stage, step: Step, progress: Progress) -> Choice:
+    reached = reduced(
+        stage.values,
+        step.axis,
+        lambda block: (block >= step.argument).any(step.axis),
+        np.logical_or,
+        progress,
+    )
+    if reached.any():
+        return Choice(step.on_rows, np.flatnonzero(reached))
     return _within(stage, step, peaks(stage.values, step.axis, progress), "highest value")
 
 

@@ -26,12 +26,8 @@ class Averaging:
     def apply(self, stage: Stage, progress: Progress) -> Stage:
         noun, left_out = stage.noun(self.on_rows), len(stage.axis(self.on_rows)) - len(self.members)
         values = self._means(stage.values if self.on_rows else stage.values.T, progress)
-        faults = stage.row_faults if self.on_rows else stage.column_faults
-        faults = np.minimum.reduceat(faults[self.members], self.starts)
-        if self.on_rows:
-            stage = replace(stage, matrix=replace(stage.matrix, rows=self.merged), row_faults=faults)
-        else:
-            stage = replace(stage, matrix=replace(stage.matrix, columns=self.merged), column_faults=faults)
+        faults = np.minimum.reduceat(stage.faults(self.on_rows)[self.members], self.starts)
+        stage = stage.with_axis(self.on_rows, self.merged, faults)
         stage = stage.with_values(values if self.on_rows else np.ascontiguousarray(values.T))
         return stage.remarking(f"{counted(left_out, noun)} with no group left out") if left_out else stage
 
@@ -49,7 +45,9 @@ class Averaging:
         # Groups of one size make a rectangular block, which NumPy sums several times faster than `reduceat`.
         def average_all(size: int) -> None:
             groups = np.flatnonzero(sizes == size)
-            over_rows(lambda part: average(groups[part], size), len(groups), size * lines.shape[1], progress)
+            over_rows(
+                lambda part: average(groups[part], size), (len(groups), size * lines.shape[1]), progress
+            )
 
         for size in np.unique(sizes).tolist():
             average_all(size)
@@ -59,20 +57,21 @@ class Averaging:
 def average_by(stage: Stage, step: Step, progress: Progress) -> Averaging:
     axis = stage.axis(step.on_rows)
     key, texts = _grouping(stage, step)
-    numbers = {text: number for number, text in enumerate(filter(None, dict.fromkeys(texts)))}
+    numbers = {"": 0}
+    groups = np.array([numbers.setdefault(text, len(numbers)) for text in texts]) - 1
+    del numbers[""]
     if not numbers:
         raise InputError(f"{step.text} has nothing to average by, since {key} is empty throughout.")
-    groups = np.array([numbers.get(text, -1) for text in texts])
     members = np.argsort(groups, kind="stable")[np.count_nonzero(groups < 0) :]
-    starts = np.searchsorted(groups[members], np.arange(len(numbers)))
+    starts, names = np.flatnonzero(np.diff(groups[members], prepend=-1)), tuple(numbers)
 
     def shared(annotation: Texts) -> Texts:
         grouped = np.array(annotation, dtype=object)[members]
         agree = np.logical_and.reduceat(grouped == grouped[starts][groups[members]], starts)
         return tuple(np.where(agree, grouped[starts], ""))
 
-    annotations = {name: shared(each) for name, each in axis.annotations.items()}
-    return Averaging(step.on_rows, members, starts, Axis(tuple(numbers), annotations, axis.label_key, key))
+    annotations = {name: names if name == key else shared(each) for name, each in axis.annotations.items()}
+    return Averaging(step.on_rows, members, starts, Axis(names, annotations, axis.label_key, key))
 
 
 def _grouping(stage: Stage, step: Step) -> tuple[str, Texts]:
@@ -100,9 +99,7 @@ class Projection:
         scores = self.components.apply(stage.values if stage.filled is None else stage.filled, progress)
         scores[~stage.usable] = np.nan
         columns = Axis(tuple(f"PC{number + 1}" for number in range(count)))
-        stage = replace(
-            stage, matrix=replace(stage.matrix, columns=columns), column_faults=np.zeros(count, np.int8)
-        )
+        stage = replace(stage.with_axis(False, columns, np.zeros(count, np.int8)), complete=True)
         return stage.with_values(scores).remarking(f"{self.components.explained.sum():.1%} of the variance")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -69,9 +69,9 @@ class ColumnScaling:
     """That of a column whose divisor is 0."""
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        values, scaled = stage.values, np.empty(stage.values.shape)
+        values, scaled = stage.values, stage.room()
         over_rows(
-            lambda rows: _scale(values[rows], self.shift, self.divisor, scaled[rows]), *values.shape, progress
+            lambda rows: _scale(values[rows], self.shift, self.divisor, scaled[rows]), values.shape, progress
         )
         stage = stage.with_values(scaled)
         return stage if self.divisor is None else stage.marking(False, self.divisor == 0, self.fault)
@@ -85,7 +85,7 @@ class RowScaling:
     fault: Fault
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        values, scaled = stage.values, np.empty(stage.values.shape)
+        values, scaled = stage.values, stage.room()
         faulty = np.zeros(len(values), dtype=bool)
 
         def scale(rows: slice) -> None:
@@ -95,7 +95,7 @@ class RowScaling:
             if divisor is not None:
                 faulty[rows] = divisor == 0
 
-        over_rows(scale, *values.shape, progress)
+        over_rows(scale, values.shape, progress)
         return stage.with_values(scaled).marking(True, faulty, self.fault)
 
 
@@ -111,7 +111,7 @@ class Logarithm:
     added: float
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        values, logged = stage.values, np.empty(stage.values.shape)
+        values, logged = stage.values, stage.room()
 
         def take_logs(rows: slice) -> int:
             block = np.add(values[rows], self.added, out=logged[rows])
@@ -122,9 +122,10 @@ class Logarithm:
             np.log2(block, out=block)
             return count
 
-        undefined = sum(over_rows(take_logs, *values.shape, progress))
+        undefined = sum(over_rows(take_logs, values.shape, progress))
         stage = stage.with_values(logged)
         if undefined:
             advice = "" if self.added else "; log2p1 keeps zeros"
+            stage = replace(stage, complete=False)
             return stage.remarking(f"{counted(undefined, 'value')} ≤ {0 - self.added:g} now missing{advice}")
         return stage
