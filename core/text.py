@@ -1,6 +1,8 @@
 """Wording shared by messages, tables and screens."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
 
 # A terminal obeys control characters, line separators and direction overrides; UTF-8 and XML lack the rest.
 _OBEYED = (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
@@ -37,3 +39,12 @@ def cell_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else printable(str(value))
+
+
+def column_text(values: Sequence[object]) -> Callable[[Any], str]:
+    """Like `cell_text`, but a column's numbers get the same decimals, unless they differ too much in size."""
+    sizes = [abs(value) for value in values if isinstance(value, float) and 0 < abs(value) < math.inf]
+    if not sizes or not 1e-4 <= max(sizes) < 1e12 or min(sizes) < max(sizes) / 5000:
+        return cell_text
+    decimals = max(0, 3 - math.floor(math.log10(max(sizes))) - (max(sizes) < 1))
+    return lambda value: f"{value:z,.{decimals}f}" if isinstance(value, float) else cell_text(value)

@@ -8,6 +8,11 @@ from .options import FileOptions
 from .text_files import read_text
 
 
+def bundled_sets() -> dict[str, str]:
+    """Each one's name and summary."""
+    return {name: dataset.summary for name, dataset in data.DATASETS.items()}
+
+
 def options_for(dataset: data.Dataset, given: FileOptions) -> FileOptions:
     """Their form is known, so nothing is guessed."""
     labels = (dataset.labels,) if dataset.labels else ()
