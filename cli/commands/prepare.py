@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...core.exporting.formats.matrix_text import write_matrix
+from ...core.matrix import Matrix
 from ...core.preparing.options import PrepareOnly, PrepareOptions
 from ...core.preparing.steps.table import parse_steps, steps_help
 from ...core.reading.options import ReadOptions
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from ..printer import Printer
 
 _ROWS_SHOWN = 10
-_WIDTH_OF_A_COLUMN = 14
+_WIDTH_OF_A_NUMBER = 9
 
 
 class _WithSteps(click.Command):
@@ -60,11 +62,21 @@ def _facts(run: Run) -> dict[str, Any]:
 def _show(run: Run, printer: Printer, written: bool) -> None:
     matrix = run.data.matrix
     if printer.on_terminal and not written:
-        fitting = max(1, printer.console.width // _WIDTH_OF_A_COLUMN - 1)
-        values = zip(matrix.column_names[:fitting], matrix.values.T, strict=False)
-        shown = named_columns([(matrix.rows.title or "name", matrix.row_names), *values])
-        printer.table(Table("Prepared matrix", shown), most_rows=_ROWS_SHOWN)
+        printer.table(_corner(matrix, printer.console.width), most_rows=_ROWS_SHOWN)
     elif not written:
         write_matrix(matrix, sys.stdout, "\t")
     rows, columns = matrix.shape
     printer.summary(f"Prepared {counted(rows, 'row')} × {counted(columns, 'column')}.")
+
+
+def _corner(matrix: Matrix, width: int) -> Table:
+    """The first columns, as many as fit."""
+    labels = [(matrix.rows.label_key or "", matrix.rows.labels)] if matrix.rows.labels else []
+    texts = [(matrix.rows.title or "name", matrix.row_names), *labels]
+    room = width - sum(3 + max(map(len, (title, *column[:_ROWS_SHOWN]))) for title, column in texts)
+    ends = accumulate(3 + max(_WIDTH_OF_A_NUMBER, len(name)) for name in matrix.column_names)
+    count = max(1, sum(end <= room for end in ends))
+    title = "Prepared matrix" + (f", its first {counted(count, 'column')}" if count < matrix.shape[1] else "")
+    return Table(
+        title, named_columns([*texts, *zip(matrix.column_names[:count], matrix.values.T, strict=False)])
+    )

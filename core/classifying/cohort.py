@@ -43,6 +43,8 @@ def chosen_classes(rows: Axis, wanted: str | Sequence[Any] | None) -> Texts:
         raise InputError(
             f"Classifying needs two classes or more, but there is {left}; check --labels and --classes."
         )
+    if len(present) == len(rows):
+        raise InputError("Every row has a class of its own, so the labels are names; check --labels.")
     if len(classes) > MOST_CLASSES:
         raise InputError(
             f"The labels have {len(classes):,} classes, more than {MOST_CLASSES:,}; check --labels."

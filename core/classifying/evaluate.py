@@ -65,7 +65,7 @@ def classify(
     early, late = before_and_after_split(steps)
     names = cohort.chosen_classes(matrix.rows, classes)
     stage = cohort.of_classes(first_stage(advised(matrix, steps)), names)
-    stage, fitted = fit_steps(stage, early, preparing, progress)
+    stage, fitted = fit_steps(stage, early, preparing, part_of(progress, "Preparing", 0, 0))
     if any(step.selects_rows for step in early):
         left = set(cohort.chosen_classes(stage.matrix.rows, None))
         names = tuple(name for name in names if name in left)
