@@ -33,8 +33,12 @@ def check_output(text: str, job: Job, *, partial: bool = False, progress: Progre
             f"The output has nothing to compare: no centroids of 15 values, and no genes of {job.source}; "
             "name the script's input with --data."
         )
-    explained = None if findings.agrees else _explanation(printout, genes, job, progress)
-    return Verdict(findings, run, explained and explained[2], partial=partial)
+    if findings.agrees or not (explained := _explanation(printout, genes, job, progress)):
+        return Verdict(findings, run, None, partial=partial)
+    _, likest, name = explained
+    if run.clustering:
+        findings = compare_run(printout, run.clustering, likest.clustering)
+    return Verdict(findings, run, name, partial=partial)
 
 
 def _compared(printout: Printout, genes: Genes, job: Job, variant: Variant) -> tuple[Findings, Run]:

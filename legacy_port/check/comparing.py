@@ -21,11 +21,12 @@ from .numbers import Numbers
 from .printout import Printout
 
 
-def compare_run(printout: Printout, clustering: Clustering) -> Findings:
+def compare_run(printout: Printout, clustering: Clustering, likest: Clustering | None = None) -> Findings:
+    """`likest` is a run that the output is known to follow, by which its centroids are best found."""
     ours, times = every_centroid(clustering), clustering.data.matrix.column_names
-    found = printout.centroids(ours)
+    found = printout.centroids(every_centroid(likest or clustering))
     compared = sorted((each for each in found if each.iteration <= ITERATIONS), key=lambda each: each[:2])
-    members = printout.gene_lists(found).first_cluster(first_cluster(clustering))
+    members = printout.members(found, first_cluster(clustering))
     findings = Findings(
         "run",
         genes=len(members.names) if members else 0,
@@ -39,11 +40,15 @@ def compare_run(printout: Printout, clustering: Clustering) -> Findings:
             times,
         ),
     )
+    findings = _with_absent_centroids(findings, compared, ours, times)
     if (last := max((each.iteration for each in found), default=0)) > ITERATIONS:
         findings = replace(
-            findings, surplus=(f"It goes on to iteration {last:,}; the workflow has {ITERATIONS}.",)
+            findings, surplus=f"It goes on to iteration {last:,}; the workflow has {ITERATIONS}."
         )
-    return _with_members(_with_absent_centroids(findings, compared, ours, times), members, clustering)
+    elif findings.absent and (unread := printout.count_unread(found)) >= ours[0].size:
+        # What seems to be absent may be there and wrong, which not even a partial check may accept.
+        findings = replace(findings, surplus=f"It has {unread:,} values that cannot be read as centroids.")
+    return _with_members(findings, members, clustering)
 
 
 def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
@@ -67,7 +72,7 @@ def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
         missing=() if is_cut_short else missing,
         extra=tuple(extra),
         absent=(f"the last {counted(len(missing), 'gene')}",) * is_cut_short,
-        surplus=(f"It has {counted(unnamed, 'row')} of values under no name from the data.",) * bool(unnamed),
+        surplus=f"It has {counted(unnamed, 'row')} of values under no name from the data." * bool(unnamed),
         **_compared_values(
             printout.numbers,
             [paired[row] for row in rows],

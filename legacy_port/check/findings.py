@@ -46,8 +46,8 @@ class Findings:
     """Whether cutting digits off, and not rounding them, would explain every wrong value."""
     missing: tuple[GeneDifference, ...] = ()
     extra: tuple[GeneDifference, ...] = ()
-    surplus: Texts = ()
-    """What is printed that the workflow does not have, in sentences."""
+    surplus: str = ""
+    """What is printed that the workflow does not have, in a sentence."""
     absent: Texts = ()
     """What is not printed, in phrases."""
     centroids: dict[int, Floats] = field(default_factory=dict)

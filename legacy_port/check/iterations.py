@@ -13,7 +13,7 @@ from .vectors import outline
 
 CLUSTER_LABEL = re.compile(
     r"(?<![a-z0-9])(?:cluster|centroid|cent(?:er|re)?|group|class|mean|c)[ \t_#:=\[{('\"]*(?:no\.? ?|number )?"
-    r"([0-3])(?![0-9]|\.[0-9]| genes| members)",
+    r"([0-3])(?![0-9]|\.[0-9])",
     re.IGNORECASE,
 )
 _KEY = re.compile(r"(?<![\w.])([0-3])['\"]? *(?:=>|:)")
@@ -26,6 +26,7 @@ _ITERATION_LABELS = [
         r"^[^\w\n]*(?:VAR)?([0-9]{1,4})[^\w\n]*\n",
     )
 ]
+_IN_ORDER = [0, 1, 2]
 _FINAL = re.compile(r"\b(?:final|last|result|converged)", re.IGNORECASE)
 
 
@@ -75,29 +76,27 @@ def _iteration_by_iteration(numbers: Numbers, vectors: Indices, ours: Floats) ->
 
 
 def _blocks(numbers: Numbers, vectors: Indices, ours: Floats) -> list[_Block]:
-    blocks, by_label, end = [], {}, 0
+    blocks, orders, end = [], [], 0
     for first in range(0, len(vectors), 3):
         three = vectors[first : first + 3]
         starts = numbers.starts[three[:, 0]]
-        heading = numbers.text[end : starts[0]]
-        if order := _order_of_labels(numbers.text[end : starts[-1]], len(three)):
-            by_label[len(blocks)] = _Block(three[order], heading, numbers.printed(three[order]))
-        blocks.append(_Block(three, heading, numbers.printed(three)))
+        blocks.append(_Block(three, numbers.text[end : starts[0]], numbers.printed(three)))
+        orders.append(_order_of_labels(numbers.text[end : starts[-1]]) if len(three) == 3 else _IN_ORDER)
         end = numbers.ends[three.max()]
-    for place, block in by_label.items():
-        # A hash prints in any order. One odd block among many is no hash, so it gets no benefit of the doubt.
-        is_right_as_printed = any(blocks[place].agreement(each) == 1 for each in ours)
-        if len(by_label) > 1 or len(blocks) < 3 or is_right_as_printed:
-            blocks[place] = block
+    # Numbers that follow their centroids, or belong to remarks, leave some block without its three.
+    shuffled = [] if None in orders else [place for place, order in enumerate(orders) if order != _IN_ORDER]
+    for place in shuffled:
+        # A hash prints in any order. One odd block among many is no hash, and gets no benefit of the doubt.
+        if len(shuffled) > 1 or len(blocks) < 3 or any(blocks[place].agreement(each) == 1 for each in ours):
+            three = blocks[place].vectors[orders[place]]
+            blocks[place] = _Block(three, blocks[place].heading, numbers.printed(three))
     return blocks
 
 
-def _order_of_labels(text: str, count: int) -> list[int] | None:
-    """None unless three centroids are numbered, and out of order."""
+def _order_of_labels(text: str) -> list[int] | None:
+    """Where centroids 1, 2 and 3 stand; None unless all are numbered."""
     labels = [int(label) for label in (CLUSTER_LABEL.findall(text) or _KEY.findall(text))[-3:]]
-    if count == 3 and sorted(labels) in ([0, 1, 2], [1, 2, 3]) and labels != sorted(labels):
-        return np.argsort(labels).tolist()
-    return None
+    return np.argsort(labels).tolist() if sorted(labels) in ([0, 1, 2], [1, 2, 3]) else None
 
 
 def _iterations(blocks: list[_Block], ours: Floats) -> list[int]:

@@ -13,12 +13,13 @@ from .mentions import Mention
 from .vectors import outline
 
 _GENE = "\0"
-_TOKEN = re.compile(r"""\0|(?=[^\s,;|"'\[\]{}<>=:()\0]*[^\W_])[^\s,;|"'\[\]{}<>=:()\0]+""")
+_TOKEN = re.compile(r"""\0|[^\W_][^\s,;|"'\[\]{}<>=:()\0]*""")
 _HEADING = re.compile(r"[A-Za-z]\W+\w|\w:|[\[\]{}]")
 _PLAIN_WORD = re.compile(
-    r"\W*(?:[A-Z]?[a-z]+|[0-9.]+|(?i:(?:cluster|centroid|c)_?[0-9]|gene(?:s|_?names?|_?ids?)?|names?|orfs?|members"
-    r"|total|count|done|end|eof|ok|finished))\W*"
+    r"(?:[A-Z]?[a-z]+|[0-9.]+|(?i:(?:cluster|centroid|c)_?[0-9]\w*|gene(?:s|_?names?|_?ids?)?|names?|orfs?"
+    r"|members|total|count|done|end|eof|ok|finished))\W*"
 )
+"""What a title or a closing line may consist of."""
 _INTEGER = re.compile(r"(?<![\w.])[0-9]+(?!\w|\.[0-9])")
 
 
@@ -38,38 +39,51 @@ class _Line(NamedTuple):
 class _Section:
     """Lines from one heading to the next."""
 
-    label: int | None
+    titles: list[str] = field(default_factory=list)
+    """The lines before its first gene."""
     lines: list[_Line] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
+    has_genes: bool = False
+
+    @property
+    def label(self) -> int | None:
+        """The cluster that the titles name. Where they name several, as a table of sizes does, the last title says."""
+        labels = [CLUSTER_LABEL.findall(title) for title in self.titles if re.search(r"\w", title)]
+        named = {label for each in labels for label in each}
+        named = named if len(named) < 2 else set(labels[-1])
+        return int(*named) if len(named) == 1 else None
 
 
-class GeneLists:
-    def __init__(self, text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int]) -> None:
-        self._sections = list(_sections(_lines(text, mentions, centroid_starts)))
+class _Reading(NamedTuple):
+    """One way to read a section as cluster 1."""
 
-    def first_cluster(self, ours: Collection[str]) -> Members | None:
-        """Of the lists that no label gives to another cluster, the last that resembles `ours`."""
-        labelled = [(section, _labelled_names(section)) for section in self._sections if section.names]
-        first = 0 if any(label == 0 for _, pairs in labelled for label, _ in pairs) else 1
-        lists = []
-        for section, pairs in labelled:
-            names = [name for label, name in pairs if label in (first, None)]
+    place: int
+    names: list[str]
+    likeness: float
+    is_titled: bool
+
+
+def find_members(
+    text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int], ours: Collection[str]
+) -> Members | None:
+    """Of the lists that no label gives to another cluster, the last that resembles `ours`, or else the closest."""
+    sections = list(_sections(_lines(text, mentions, centroid_starts)))
+    labelled = [_labelled_names(section) for section in sections]
+    first = 0 if any(label == 0 for pairs in labelled for label, _ in pairs) else 1
+    expected, readings = Counter(ours), []
+    for place, (section, pairs) in enumerate(zip(sections, labelled, strict=True)):
+        if names := [name for label, name in pairs if label in (first, None)]:
             is_titled = any(label == first for label, _ in pairs)
-            lists += [
-                (section, each, is_titled) for each in (names, _lowest_tagged(section)) if names and each
-            ]
-        if not lists:
-            return None
-        likeness = [_likeness(names, ours) for _, names, _ in lists]
-        # Of two readings of one section the better counts; of two sections that resemble ours, the later.
-        order = {id(section): place for place, section in enumerate(self._sections)}
-        best = max(
-            range(len(lists)), key=lambda n: (likeness[n] > 0.5 and order[id(lists[n][0])] + 1, likeness[n])
-        )
-        section, names, is_titled = lists[best]
-        if not (likeness[best] or is_titled or len(names) > 2):
-            return None
-        return Members((*names, *_strangers(section, set(names))), section is self._sections[-1])
+            for each in filter(None, [names, _lowest_tagged(section)]):
+                shared = (Counter(each) & expected).total()
+                readings.append(_Reading(place, each, shared / (len(each) + len(ours) - shared), is_titled))
+    best = max(
+        readings, key=lambda each: (each.likeness > 0.5 and each.place + 1, each.likeness), default=None
+    )
+    # A gene or two in a warning are no list.
+    if best is None or not (best.likeness or best.is_titled or len(best.names) > 2):
+        return None
+    strangers = _strangers(sections[best.place], set(best.names))
+    return Members((*best.names, *strangers), best.place == len(sections) - 1)
 
 
 def _lines(text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int]) -> Iterator[_Line | None]:
@@ -78,11 +92,11 @@ def _lines(text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int
     for line in text.split("\n"):
         end = start + len(line)
         found = mentions[bisect_left(mention_starts, start) : bisect_left(mention_starts, end)]
-        after = bisect_left(centroid_starts, end)
-        if after > bisect_left(centroid_starts, start):
+        values = centroid_starts[bisect_left(centroid_starts, start) : bisect_left(centroid_starts, end)]
+        if values:
             # Beside a centroid, a number that is also a gene's name is a label.
             found = [each for each in found if not each.name.isdecimal()]
-            start = min((each.start for each in found), default=end)
+            start = max([start, *(each for each in values if each < found[0].start)]) if found else end
             yield None
         edges = [start, *(edge for each in found for edge in (each.start, each.end)), end]
         pieces = [text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
@@ -94,28 +108,30 @@ def _lines(text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int
 
 
 def _sections(lines: Iterator[_Line | None]) -> Iterator[_Section]:
-    section, titles = _Section(None), set()
+    section = _Section()
     for line in lines:
-        is_heading = line is not None and not line.names and _is_heading(line, section, titles)
-        # 'Cluster 2: A B C' is both a heading and a part of its list.
-        label = CLUSTER_LABEL.search(line.form.partition(_GENE)[0]) if line else None
-        starts_list = line is not None and len(line.names) > 1 and bool(label)
-        if line is None or ((is_heading or starts_list) and section.names):
+        if line is None or (section.has_genes and _starts_section(line, section)):
             yield section
-            section, titles = _Section(None), set()
-        if line is None:
-            continue
-        if not section.names:
-            section.label = int(label[1]) if label and (starts_list or not line.names) else section.label
-            titles.add(line.form)
-        section.lines.append(line)
-        section.names += line.names
+            section = _Section()
+        if line is not None:
+            if not section.has_genes and len(line.names) != 1:
+                section.titles.append(line.form.partition(_GENE)[0].strip())
+            section.lines.append(line)
+            section.has_genes |= bool(line.names)
     yield section
 
 
-def _is_heading(line: _Line, section: _Section, titles: Collection[str]) -> bool:
-    """Neither a title that comes again on a new page, nor the line of a gene that we do not know."""
-    if line.form in titles and re.search("[A-Za-z]", line.form):
+def _starts_section(line: _Line, section: _Section) -> bool:
+    """A heading does, but not a title that comes again on a new page, nor a gene that we do not know."""
+    if line.names:
+        # 'Cluster 2: A B C' is both a heading and a part of its list.
+        label = CLUSTER_LABEL.search(line.form.partition(_GENE)[0])
+        return (
+            len(line.names) > 1
+            and bool(label)
+            and line.form.partition(_GENE)[0].strip() not in section.titles[-1:]
+        )
+    if line.form.strip() in section.titles[-5:] and re.search("[A-Za-z]", line.form):
         return False
     recent = {_opening(each.form) for each in section.lines[-3:] if each.names}
     for token in _TOKEN.findall(line.form)[:5]:
@@ -132,12 +148,12 @@ def _opening(form: str) -> str:
 
 def _labelled_names(section: _Section) -> list[tuple[int | None, str]]:
     """A label before a name on its line counts first, then one after it, then the section's."""
-    pairs = []
+    pairs, heading = [], section.label if section.has_genes else None
     for form, names in section.lines:
         labels = [
             int(found[-1]) if (found := CLUSTER_LABEL.findall(piece)) else None for piece in form.split(_GENE)
         ]
-        label = next((each for each in labels if each is not None), section.label)
+        label = next((each for each in labels if each is not None), heading)
         follows = labels[0] is None and labels[-1] is not None
         for name, beside in zip(names, labels[follows:], strict=False):
             label = label if beside is None else beside
@@ -157,35 +173,39 @@ def _lowest_tagged(section: _Section) -> list[str]:
     return []
 
 
-def _likeness(names: Sequence[str], ours: Collection[str]) -> float:
-    theirs, expected = Counter(names), Counter(ours)
-    return (theirs & expected).total() / (theirs | expected).total()
+class _Word(NamedTuple):
+    text: str
+    """A gene's name, if it is one."""
+    is_gene: bool
+    left: tuple[str, str]
+    right: tuple[str, str]
+    """The punctuation on that side, and the outline of the word beyond it."""
 
 
 def _strangers(section: _Section, members: Collection[str]) -> list[str]:
-    """Words that stand where genes do, but are not in the data. Around the list, plain words are not genes."""
-    slots = []
-    for form, names in section.lines:
-        tokens, remaining = _TOKEN.findall(form), iter(names)
-        gaps = ["".join(gap.split()) or " " for gap in _TOKEN.split(form)]
-        kinds = ["\n", *map(outline, tokens), "\n"]
-        for place, token in enumerate(tokens):
-            name = next(remaining) if token == _GENE else None
-            slots.append((token, name, (kinds[place], gaps[place]), (gaps[place + 1], kinds[place + 2])))
-    places = [place for place, (_, name, _, _) in enumerate(slots) if name in members]
-    lefts, rights = {slots[place][2] for place in places}, {slots[place][3] for place in places}
-    separators = {gap for gap, _ in rights}
-    # A word beside the genes of a line is a label if it comes again and again.
-    repeats = Counter(outline(token) for token, name, _, _ in slots if name is None)
-    return [
-        token
-        for place, (token, name, left, right) in enumerate(slots)
-        if name is None
-        and left in lefts
-        and (
-            (right in rights and places[0] < place < places[-1])
-            if _PLAIN_WORD.fullmatch(token)
-            else (right[1] == "\n" or right[0] in separators)
-        )
-        and not (left[0] == _GENE and 2 * repeats[outline(token)] > len(section.lines) > 2)
-    ]
+    """Words that stand where the genes do, but are not in the data."""
+    words = [word for line in section.lines for word in _words(line)]
+    places = [place for place, word in enumerate(words) if word.is_gene and word.text in members]
+    lefts, rights = {words[place].left for place in places}, {words[place].right for place in places}
+    separators = {punctuation for punctuation, _ in rights}
+    repeats = Counter(outline(word.text) for word in words if not word.is_gene)
+
+    def is_stranger(place: int, word: _Word) -> bool:
+        fits_left, fits_right = word.left in lefts, word.right in rights
+        if _PLAIN_WORD.fullmatch(word.text):
+            return fits_left and fits_right and places[0] < place < places[-1]
+        if (fits_left and word.left[1] == _GENE) or (fits_right and word.right[1] == _GENE):
+            # What stands beside the genes on most lines is a label.
+            return not 2 * repeats[outline(word.text)] > len(section.lines) > 2
+        return fits_left and (word.right[1] == "\n" or word.right[0] in separators)
+
+    return [word.text for place, word in enumerate(words) if not word.is_gene and is_stranger(place, word)]
+
+
+def _words(line: _Line) -> Iterator[_Word]:
+    tokens, names = _TOKEN.findall(line.form), iter(line.names)
+    punctuation = ["".join(gap.split()) for gap in _TOKEN.split(line.form)]
+    beyond = ["\n", *map(outline, tokens), "\n"]
+    for place, token in enumerate(tokens):
+        left, right = (punctuation[place], beyond[place]), (punctuation[place + 1], beyond[place + 2])
+        yield _Word(next(names) if token == _GENE else token, token == _GENE, left, right)

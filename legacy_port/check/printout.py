@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...core.matrix import Floats
+from ...core.matrix import Floats, Texts
 from ..workflow import ITERATIONS
 from .iterations import Centroid, identify
-from .members import GeneLists
+from .members import Members, find_members
 from .mentions import find_mentions, find_rows
 from .numbers import Numbers, tidied
 from .vectors import VectorFinder
@@ -35,6 +35,10 @@ class Printout:
         """`ours`, 11 × 3 × 15, helps to tell the layout."""
         return identify(self.numbers, self._finder.find(ours), ours)
 
-    def gene_lists(self, centroids: list[Centroid]) -> GeneLists:
+    def members(self, centroids: list[Centroid], ours: Texts) -> Members | None:
         starts = sorted(start for each in centroids for start in self.numbers.starts[each.places].tolist())
-        return GeneLists(self.numbers.text, self._mentions, starts)
+        return find_members(self.numbers.text, self._mentions, starts, ours)
+
+    def count_unread(self, centroids: list[Centroid]) -> int:
+        """The fractions that follow one another like a centroid's, and are part of none."""
+        return self._finder.count_unread([each.places for each in centroids])

@@ -87,6 +87,11 @@ class VectorFinder:
             found += min(guesses, key=self._distance_from_unit_norm)
         return np.array(sorted(each.places.tolist() for each in found), dtype=int).reshape(-1, TIME_POINTS)
 
+    def count_unread(self, vectors: list[Indices]) -> int:
+        fractions = self._selections[0]
+        unread = np.flatnonzero(~np.isin(fractions.places, vectors)).tolist()
+        return sum(not re.search("[a-z]", fractions.gaps[place]) for place in unread)
+
     def _resembling(self, centroids: Floats) -> Iterator[_Window]:
         """Those with the fewest misses first, and of those the simplest layout."""
         known = np.unique(centroids.reshape(-1, TIME_POINTS), axis=0)

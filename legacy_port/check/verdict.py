@@ -80,7 +80,9 @@ class Verdict:
         if found.missing or found.extra:
             return f"No match: {counted(len(found.missing), 'gene')} missing and {len(found.extra):,} extra."
         return (
-            "No match: the output holds too much." if found.surplus else "No match: the output is incomplete."
+            "No match: the output has values that the port does not."
+            if found.surplus
+            else "No match: the output is incomplete."
         )
 
     def _extent(self) -> str:
@@ -106,7 +108,8 @@ class Verdict:
                 f"The first is {_place(first)}, time point {first.time}: "
                 f"theirs {first.theirs:.15g}, ours {first.ours:.15g}."
             )
-        yield from found.surplus
+        if found.surplus:
+            yield found.surplus
         for title, genes in (("Missing", found.missing), ("Extra", found.extra)):
             if genes:
                 yield f"{title}: {counted(len(genes), 'gene')}"
@@ -132,7 +135,7 @@ class Verdict:
         elif self.findings.may_be_truncated:
             yield "Every value is ours with its last digits cut off; make the script round them, as printf does."
         elif not self.findings.agrees:
-            is_foreign = 2 * self.findings.wrong_values > self.findings.values
+            is_foreign = 2 * self.findings.wrong_values >= self.findings.values
             advice = f" Was the script run on {self.run.job.source}? If not, give --data." * is_foreign
             yield f"No known variant reproduces it.{advice}"
 

@@ -1,0 +1,131 @@
+#!/usr/bin/env perl
+# Prints runs as different people's scripts might. Reads a JSON list of runs; writes, for each,
+# a JSON object of its text in every layout. A run has start, steps ([number, centroids] each),
+# and clusters (three lists of names).
+use strict;
+use warnings;
+use Data::Dumper;
+use JSON::PP;
+use Text::Wrap;
+
+our ($start, @steps, @clusters, @genes, $final);
+my @minutes = map { 10 * $_ } 0 .. 14;
+
+sub as { my $form = shift; map { sprintf $form, $_ } @{ $_[0] } }
+sub chunks { my ($size, @left, @all) = @_; push @all, [splice @left, 0, $size] while @left; @all }
+sub each_step { my $print = shift; join '', map { $print->(@$_) } @steps }
+sub each_of { my ($three, $print) = @_; join '', map { $print->($_ + 1, $three->[$_]) } 0 .. 2 }
+sub lines { join '', map { "$_\n" } @_ }
+sub rows { my ($three, $form) = @_; each_of($three, sub { "Centroid $_[0]: @{[ as($form // '%s', $_[1]) ]}\n" }) }
+sub columns {
+    my ($three, $form, $line) = @_;
+    lines map { my $t = $_; sprintf $line, $minutes[$t], map { sprintf $form, $_->[$t] } @$three } 0 .. 14;
+}
+sub plain { each_step(sub { "Iteration $_[0]\n" . rows($_[1], '%.4f') }) }
+sub list { "Genes in cluster 1:\n" . lines(@genes) }
+sub everyone { my $line = shift; lines sort map { my $c = $_; map { $line->($_, $c) } @{ $clusters[$c] } } 0 .. 2 }
+
+my %layouts = (
+    bare => sub { each_step(sub { lines map { "@$_" } @{ $_[1] } }) . lines(@genes) },
+    bare_with_start => sub { lines(map { join "\t", @$_ } @$start, map { @{ $_->[1] } } @steps) . "@genes\n" },
+    bare_columns => sub { each_step(sub { columns($_[1], '%.5f', "%.0s%s %s %s") . "\n" }) . lines(@genes) },
+    run_together => sub { each_step(sub { "pass $_[0]\n" . lines map { join '', @$_ } @{ $_[1] } }) . list() },
+    one_line_each => sub { each_step(sub { "$_[0]: " . join(' | ', map { "@{[ as('%.4f', $_) ]}" } @{ $_[1] }) . "\n" }) . list() },
+    csv => sub {
+        join(',', 'iteration', 'centroid', @minutes) . "\n"
+            . join('', map { my ($i, $three) = @$_; each_of($three, sub { join(',', $i, $_[0], @{ $_[1] }) . "\n" }) } [0, $start], @steps)
+            . join(',', @genes) . "\n";
+    },
+    exponents => sub { each_step(sub { "== $_[0] ==\n" . each_of($_[1], sub { "[" . join('; ', as('%+.4E', $_[1])) . "]\n" }) }) . list() },
+    significant => sub { "Initial centroids\n" . rows($start, '%.3g') . each_step(sub { "Step $_[0] of 10\n" . rows($_[1], '%.3g') }) . list() },
+    two_decimals => sub { "Iteration 0\n" . rows($start, '%5.2f') . each_step(sub { "Iteration $_[0]\n" . rows($_[1], '%5.2f') }) . list() },
+    no_leading_zero => sub { (plain() =~ s/\b0\././gr) . list() },
+    decimal_commas => sub { (plain() =~ tr/./,/r) . list() },
+    coloured => sub { (plain() =~ s/(0\.\d+)/\e[1;32m$1\e[0m/gr) . lines map { "\e[1m$_\e[0m" } @genes },
+    wrapped_by_five => sub {
+        each_step(sub { "Iteration $_[0]:\n" . each_of($_[1], sub { "  centroid $_[0]\n" . lines map { "    @$_" } chunks(5, as('%8.5f', $_[1])) }) })
+            . "Cluster 1 has @{[ scalar @genes ]} genes\n" . lines map { join '', map { sprintf '%-26s', $_ } @$_ } chunks(4, @genes);
+    },
+    wrapped_by_three => sub { each_step(sub { "round $_[0]\n" . lines map { "@$_" } chunks(3, map { as('%.6f', $_) } @{ $_[1] }) }) . list() },
+    text_wrap => sub {
+        each_step(sub { "After $_[0] iterations\n" . each_of($_[1], sub { wrap("c$_[0] = ", '     ', join ', ', @{ $_[1] }) . "\n" }) })
+            . wrap('Members: ', '', join ', ', sort @genes) . ".\n";
+    },
+    value_per_line => sub {
+        each_step(sub { "ITERATION #$_[0]\n" . each_of($_[1], sub { my $v = $_[1]; "Centroid $_[0]\n" . lines map { "  [$_] $v->[$_]" } 0 .. 14 }) }) . list();
+    },
+    long_table => sub {
+        join('', map { my ($i, $three) = @$_; each_of($three, sub { my ($c, $v) = @_; lines map { join "\t", $i, $c - 1, $_, $v->[$_] } 0 .. 14 }) } [0, $start], @steps)
+            . everyone(sub { "$_[0]\t$_[1]" });
+    },
+    keys_and_values => sub {
+        each_step(sub { my $i = $_[0]; each_of($_[1], sub { my $v = $_[1]; "iter=$i k=$_[0] n=130 " . join(' ', map { sprintf 't%d=%.5f', $minutes[$_], $v->[$_] } 0 .. 14) . "\n" }) })
+            . everyone(sub { "gene=$_[0] cluster=" . ($_[1] + 1) });
+    },
+    minutes => sub {
+        each_step(sub { "Cycle $_[0]\n" . each_of($_[1], sub { my $v = $_[1]; join(', ', map { sprintf '%d min: %.4f', $minutes[$_], $v->[$_] } 0 .. 14) . "\n" }) }) . list();
+    },
+    boxed_columns => sub {
+        join('', map { "Iteration $_->[0]\n+-----+\n| min | C1 | C2 | C3 |\n" . columns($_->[1], '%s', '| %3d | %s | %s | %s |') . "+-----+\n" } [0, $start], @steps)
+            . "Cluster 1\n---------\n" . lines map { sprintf '%3d. %s', $_ + 1, $genes[$_] } 0 .. $#genes;
+    },
+    columns_by_decimal_time => sub { each_step(sub { "t\tA\tB\tC\n" . columns($_[1], '%.4f', "%.1f\t%s\t%s\t%s") }) . list() },
+    panels => sub {
+        each_step(sub { my ($i, $three) = @_; "Iteration $i\n" . join '', map { my @t = @$_; "min @minutes[@t]\n" . rows([map { [@$_[@t]] } @$three], '%.4f') } chunks(8, 0 .. 14) }) . list();
+    },
+    centroid_by_centroid => sub {
+        join('', map { my $c = $_; "History of centroid @{[ $c + 1 ]}\n" . each_step(sub { "$_[0]\t@{[ as('%.5f', $_[1][$c]) ]}\n" }) } 0 .. 2) . list();
+    },
+    iteration_per_column => sub {
+        join('', map { my $c = $_; "Centroid @{[ $c + 1 ]}\n" . lines map { my $t = $_; join "\t", $minutes[$t], map { sprintf '%.4f', $_->[1][$c][$t] } @steps } 0 .. 14 } 0 .. 2) . list();
+    },
+    fractions_all_around => sub {
+        "kmeans.pl v1.2 (perl 5.8.8), cutoff 0.5, 2009-02-11 14:03:22\ntimes: @{[ as('%.1f', \@minutes) ]}\n"
+            . each_step(sub { "Iteration $_[0]  SSE 123.456\n" . each_of($_[1], sub { "C$_[0] (33.3%, norm 1.000) @{[ as('%.3f', $_[1]) ]} moved 0.012\n" }) . "took 0.25 s\n" })
+            . "Cluster 1 (mean r 0.81):\n" . lines(map { "$_\tr=0.912" } @genes) . "Done in 2.5 s.\n";
+    },
+    unmarked_extras => sub { each_step(sub { my $i = $_[0]; each_of($_[1], sub { "$i $_[0] 0.8731 @{[ as('%.4f', $_[1]) ]}\n" }) }) . lines(@genes) . "done\n" },
+    from_zero => sub {
+        each_step(sub { "loop @{[ $_[0] - 1 ]}\n" . each_of($_[1], sub { "centroid[@{[ $_[0] - 1 ]}] = (@{ $_[1] })\n" }) })
+            . join '', map { "cluster $_: @{ $clusters[$_] }\n" } 0 .. 2;
+    },
+    final_again => sub { plain() . "\nFinal centroids:\n" . rows($final, '%.6f') . join '', map { "\nCluster @{[ $_ + 1 ]}\n" . lines(@{ $clusters[$_] }) } 0 .. 2 },
+    before_the_update => sub { "Iteration 1\n" . rows($start) . each_step(sub { ($_[0] == 10 ? 'Final' : 'Iteration ' . ($_[0] + 1)) . "\n" . rows($_[1]) }) . list() },
+    old_and_new => sub { my $old = $start; each_step(sub { my $text = "Iteration $_[0]\nold\n" . rows($old) . "new\n" . rows($_[1]); $old = $_[1]; $text }) . list() },
+    labels_behind => sub { each_step(sub { "Iteration $_[0]\n" . each_of($_[1], sub { "@{ $_[1] }\t<- centroid $_[0]\n" }) }) . list() },
+    sizes_then_genes => sub { plain() . lines(map { "cluster @{[ $_ + 1 ]}: @{[ scalar @{ $clusters[$_] } ]} genes" } 0 .. 2) . "Those of the first:\n" . lines(@genes) },
+    genes_first => sub { list() . plain() },
+    members_every_time => sub {
+        each_step(sub { "Iteration $_[0]\n" . rows($_[1], '%.4f') . "Cluster 1: @{[ $_[0] < 10 ? @genes[ 1 .. $#genes ] : @genes ]}\nCluster 2: @{ $clusters[1] }\n" });
+    },
+    remarks_about_genes => sub {
+        "Warning: biodm is there twice\n" . each_step(sub { "YAL004W/ moved from cluster 2 to cluster 1\nIteration $_[0]\n" . rows($_[1]) }) . list() . "Total: 80 genes\n";
+    },
+    described => sub { plain() . "ORF\tDescription\n" . lines map { "$genes[$_]\tBinds Cdc${_}p in G1/S; like CLN$_" } 0 .. $#genes },
+    with_profiles => sub { plain() . "Cluster 1\n" . lines map { join "\t", $_, as('%.4f', [reverse @{ $final->[0] }]) } @genes },
+    paged => sub { plain() . join "\f", map { "Gene name\n=========\n" . lines(@$_) } chunks(55, @genes) },
+    sentences => sub { plain() . everyone(sub { "Gene $_[0] is closest to centroid " . ($_[1] + 1) . '.' }) },
+    quoted => sub { plain() . 'cluster1 = (' . join(', ', map { "\"$_\"" } @genes) . ");\n" },
+    other_genes => sub { plain() . "G1 genes:\n" . lines(map { " - $_" } @genes) . "\nAll other genes:\n" . lines map { " - $_" } map { @$_ } @clusters[1, 2] },
+    dumper => sub { each_step(sub { Dumper($_[1]) }) . Dumper(\@genes) },
+    dumper_all => sub { Dumper([$start, map { $_->[1] } @steps], \@clusters) },
+    dumper_compact => sub { local $Data::Dumper::Indent = 0; each_step(sub { Dumper($_[1]) . "\n" }) . Dumper(\@genes) },
+    dumper_with_indices => sub { local $Data::Dumper::Indent = 3; each_step(sub { "Iteration $_[0]\n" . Dumper(@{ $_[1] }) }) . Dumper(\@genes) },
+    dumper_of_hashes => sub {
+        local $Data::Dumper::Sortkeys = sub { [(sort keys %{ $_[0] })[1, 2, 0]] };
+        each_step(sub { my $three = $_[1]; Dumper({ map { $_ + 1 => $three->[$_] } 0 .. 2 }) }) . Dumper({ map { $_ + 1 => $clusters[$_] } 0 .. 2 });
+    },
+    hash_order => sub { each_step(sub { "Iteration $_[0]\n" . join '', (split /^/, rows($_[1]))[ $_[0] % 2 ? (2, 0, 1) : (1, 0, 2) ] }) . lines(reverse @genes) },
+    json => sub { JSON::PP->new->canonical->encode({ centroids => [map { $_->[1] } @steps], cluster1 => \@genes }) . "\n" },
+    json_of_all => sub { JSON::PP->new->canonical->encode({ history => [map { $_->[1] } @steps], map { ("cluster" . ($_ + 1) => $clusters[$_]) } 0 .. 2 }) . "\n" },
+);
+
+my @printed;
+for my $run (@{ decode_json(do { local $/; <STDIN> }) }) {
+    ($start, $final) = ($run->{start}, $run->{steps}[-1][1]);
+    @steps    = @{ $run->{steps} };
+    @clusters = @{ $run->{clusters} };
+    @genes    = @{ $clusters[0] };
+    push @printed, { map { $_ => scalar $layouts{$_}->() } keys %layouts };
+}
+print encode_json(\@printed);
