@@ -6,17 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..clustering.distances import EUCLIDEAN, unit_rows
-from ..clustering.engine import Search
 from ..clustering.space import Space
+from ..clustering.starts import draw_starts
 from ..matrix import Floats, Indices
 from ..running.progress import Progress, named
 from ..running.r_random import RStream
 from ..running.resources import require_memory, single_threaded_blas, thread_count
 from ..running.threads import run_tasks, task_progress
 from .options import ChooseKOptions
-from .pairs import within_sums
+from .pairs import Band, score_rows
 
 _CLUSTERING = "Clustering reference sets"
+_ROWS_PER_TASK = 300
 _COPIES_PER_THREAD = 4
 _NULL_VARIANCE = 1e-13
 """A principal axis with less than this share of the first's variance is rounding."""
@@ -28,22 +29,7 @@ def gap_scores(
     """`labels` is ks × rows. A k that leaves no distance within any cluster has no gap."""
     progress = named(progress, _CLUSTERING)
     log_w = _log_w(space, labels, options.gap_power, named(progress, "", 0, 0))
-    box, stream = _Box.around(space, progress), RStream(seed)
-    # The restarts of each k begin afresh from the seed, so all reference sets share their draws.
-    distinct = Search(Space(np.arange(box.rows, dtype=np.float64)[:, None], EUCLIDEAN), options)
-    draws = [np.array(list(distinct.draws(k, seed)), dtype=np.float64) for k in ks]
-
-    def log_w_of(uniforms: Floats) -> Floats:
-        reference, report = box.reference_set(uniforms), task_progress()
-        search = Search.compiled(reference, options, len(ks) * options.restarts, report)
-        found = [
-            search.best_clusters(k, draws[place], named(report, "", place / len(ks), (place + 1) / len(ks)))
-            for place, k in enumerate(ks)
-        ]
-        return _log_w(reference, np.array(found), options.gap_power, report)
-
-    sets = (stream.uniform(box.rows * len(box.low)) for _ in range(options.references))
-    expected = np.array(run_tasks(log_w_of, sets, progress, count=options.references))
+    expected = _log_w_of_references(_Box.around(space, progress), ks, options, seed, progress)
     se = expected.std(axis=0, ddof=1) * np.sqrt(1 + 1 / options.references)
     return {
         "log_w": log_w,
@@ -57,14 +43,50 @@ def require_memory_for_gap(rows: int, columns: int) -> None:
     require_memory(needed, "The gap statistic", "leave gap out of --by, or keep fewer columns with --prep")
 
 
-def _log_w(space: Space, labels: Indices, power: float, progress: Progress) -> Floats:
-    w = np.array(
-        [
-            (sums / np.maximum(sizes, 1)).sum() / 2
-            for sums, sizes in within_sums(space, labels, power, progress)
+def _log_w_of_references(
+    box: "_Box", ks: Sequence[int], options: ChooseKOptions, seed: int, progress: Progress
+) -> Floats:
+    """Reference sets × ks."""
+    from ..clustering.compiled.geometry import geometry_of
+    from ..clustering.compiled.restarts import best_clusters
+
+    # The restarts of each k begin afresh from the seed, so all reference sets share their draws.
+    distinct = Space(np.arange(box.rows, dtype=np.float64)[:, None], EUCLIDEAN)
+    draws = [
+        np.array([draw.ravel() for draw in draw_starts(distinct, k, options, seed)], np.float64) for k in ks
+    ]
+
+    def log_w_of(references: list[Space]) -> list[Floats]:
+        report, runs, lloyd = task_progress(), len(ks) * options.restarts, options.algorithm == "lloyd"
+        geometries = [geometry_of(reference, runs, lloyd, report)[0] for reference in references]
+        found = [
+            best_clusters(
+                geometries,
+                k,
+                draws[place],
+                options,
+                named(report, "", place / len(ks), (place + 1) / len(ks)),
+            )
+            for place, k in enumerate(ks)
         ]
-    )
+        return [
+            _log_w(reference, labels, options.gap_power, report)
+            for reference, labels in zip(references, np.stack(found, axis=1), strict=True)
+        ]
+
+    stream, size = RStream(seed), max(1, _ROWS_PER_TASK // box.rows)
+    sizes = [min(size, options.references - first) for first in range(0, options.references, size)]
+    groups = ([box.reference_set(stream) for _ in range(each)] for each in sizes)
+    return np.concatenate(run_tasks(log_w_of, groups, progress, count=len(sizes)))
+
+
+def _log_w(space: Space, labels: Indices, power: float, progress: Progress) -> Floats:
+    w = score_rows(space, labels, power, _share_of_w, progress, once=True).sum(axis=1)
     return np.log(np.where(w > 0, w, np.nan))
+
+
+def _share_of_w(band: Band) -> Floats:
+    return band.own_sums() / (2 * band.sizes[band.own])
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +117,9 @@ class _Box:
     def rows(self) -> int:
         return len(self.space.points)
 
-    def reference_set(self, uniforms: Floats) -> Space:
-        points = np.multiply(uniforms.reshape(-1, self.rows).T, self.high - self.low, order="C")
+    def reference_set(self, stream: RStream) -> Space:
+        uniforms = stream.uniform(self.rows * len(self.low)).reshape(-1, self.rows)
+        points = np.multiply(uniforms.T, self.high - self.low, order="C")
         points += self.low
         if self.space.distance.spherical:
             points = unit_rows(np.column_stack([points, np.full(self.rows, self.height)]))

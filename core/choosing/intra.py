@@ -7,7 +7,7 @@ import numpy as np
 from ..clustering.space import Space
 from ..matrix import Floats, Indices
 from ..running.progress import Progress, named
-from .pairs import within_sums
+from .pairs import Band, score_rows
 
 
 def intra_scores(
@@ -15,9 +15,9 @@ def intra_scores(
 ) -> dict[str, Floats]:
     """`space` and `labels` may hold a sample of the `rows`."""
     plain, penalised = np.full((2, len(ks)), np.nan)
-    for place, (sums, sizes) in enumerate(
-        within_sums(space, labels, 1, named(progress, "Measuring clusters"))
-    ):
+    shares = score_rows(space, labels, 1, Band.own_sums, named(progress, "Measuring clusters"), once=True)
+    for place, clusters in enumerate(labels):
+        sums, sizes = np.bincount(clusters, shares[place]), np.bincount(clusters)
         paired = sizes > 1
         if paired.any():
             means = sums[paired] / (sizes[paired] * (sizes[paired] - 1) / 2)

@@ -46,7 +46,7 @@ class Band:
     """Per clustering, its first cluster."""
 
     def own_sums(self) -> Floats:
-        return np.take_along_axis(self.sums, self.own, axis=0)
+        return self.sums[self.own, np.arange(self.own.shape[1])]
 
 
 def score_rows(
@@ -69,14 +69,6 @@ def score_rows(
         part = named(progress, "", done / len(firsts), (done + 1) / len(firsts))
         _score_in_one_pass(space, labels[some], power, score, part, once, scores[some])
     return scores
-
-
-def within_sums(
-    space: Space, labels: Indices, power: float, progress: Progress
-) -> list[tuple[Floats, Indices]]:
-    """Per clustering: each cluster's sum over its pairs, and its size."""
-    shares = score_rows(space, labels, power, Band.own_sums, progress, once=True)
-    return [(np.bincount(each, share), np.bincount(each)) for each, share in zip(labels, shares, strict=True)]
 
 
 def _score_in_one_pass(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..matrix import Floats, Indices
+from ..matrix import Floats
 from ..running.progress import Progress
 from ..running.resources import sharing_threads, single_threaded_blas, thread_count
 from ..running.threads import run_tasks, task_progress
@@ -55,7 +55,9 @@ class Search:
 
     def best(self, k: int, seed: int, progress: Progress) -> tuple[History, Floats]:
         """The earliest best restart with its clusters numbered by size, and the final SSE of every restart."""
-        history, final_sse = self._run(k, self.options.init, self.draws(k, seed), progress)
+        history, final_sse = self._run(
+            k, self.options.init, draw_starts(self.space, k, self.options, seed), progress
+        )
         clusters = history.assignment(history.last)
         first_members = np.full(k, len(clusters))
         first_members[clusters[::-1]] = np.arange(len(clusters))[::-1]
@@ -72,23 +74,6 @@ class Search:
         history, final_sse = self._run(len(start), "given", [start - self.origin], progress)
         return replace(history, start=start), final_sse
 
-    def draws(self, k: int, seed: int) -> Iterable[np.ndarray]:
-        return draw_starts(self.space, k, self.options.init, self._restarts(k), seed)
-
-    def best_clusters(self, k: int, draws: Iterable[np.ndarray], progress: Progress) -> Indices:
-        """Of a compiled search, for those who need no history."""
-        from .compiled.restarts import run_restarts
-
-        assert self.geometry is not None
-        options = self.options
-        return run_restarts(self.geometry, k, options.init, draws, self._restarts(k), options, progress)[
-            0
-        ].log.clusters
-
-    def _restarts(self, k: int) -> int:
-        """One cluster comes out the same from every start."""
-        return self.options.restarts if k > 1 else 1
-
     def _run(
         self, k: int, init: str, draws: Iterable[np.ndarray], progress: Progress
     ) -> tuple[History, Floats]:
@@ -97,7 +82,7 @@ class Search:
         from .compiled.restarts import run_restarts
 
         winner, final_sse = run_restarts(
-            self.geometry, k, init, draws, self._restarts(k), self.options, progress
+            self.geometry, k, init, draws, self.options.restarts_at(k), self.options, progress
         )
         if init in ("rows", "kmeans++"):
             return winner.history(self.space.points[winner.log.picks]), final_sse

@@ -23,6 +23,10 @@ class SearchOptions(Options):
     max_iter: int = option(300, "The most iterations in a run.", least=1, most=100_000)
     tol: float = option(0.0, "Stop when the SSE changes by at most this share.", least=0)
 
+    def restarts_at(self, k: int) -> int:
+        """One cluster comes out the same from every start."""
+        return self.restarts if k > 1 else 1
+
     @property
     def spherical(self) -> bool:
         """Whether centroids are unit vectors. Those of Hartigan-Wong are means, even of unit rows."""

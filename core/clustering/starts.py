@@ -8,14 +8,16 @@ import numpy as np
 from ..matrix import Floats, Indices
 from ..running.r_random import RStream
 from .distances import earliest_lowest, squared_distances
+from .options import SearchOptions
 from .rules import means, unit_sums
 from .space import Space
 
 
-def draw_starts(space: Space, k: int, init: str, restarts: int, seed: int) -> Iterator[np.ndarray]:
+def draw_starts(space: Space, k: int, options: SearchOptions, seed: int) -> Iterator[np.ndarray]:
     """Per restart: k rows for `rows`, every row's cluster for `partition`, k × trials uniforms for `kmeans++`."""
     stream, rows = RStream(seed), len(space.points)
-    for _ in range(restarts):
+    init, restarts = options.init, options.restarts
+    for _ in range(options.restarts_at(k)):
         if init == "kmeans++":
             yield stream.uniform(k * (2 + int(math.log(k)))).reshape(k, -1)
         elif init == "partition":

@@ -1,5 +1,7 @@
 """What the algorithms share: measuring rows, moving them, placing centroids and refilling empty clusters."""
 
+from typing import Any
+
 import numpy as np
 
 from ...matrix import Floats, Indices
@@ -11,14 +13,18 @@ from .state import Centroids, Clusters
 
 
 @kernel_part(inline=True)
-def cost(geometry: Geometry, row: int, centroids: Centroids, cluster: int) -> float:
+def cost(geometry: Geometry, row: Any, centroids: Centroids, cluster: Any) -> float:
     """The squared distance of a row from a centroid."""
-    scale = centroids.scales[cluster]
+    # Unsigned indices are not checked for counting from the end.
+    point, centroid = np.uint32(row), np.uint32(cluster)
+    scale = centroids.scales[centroid]
     if geometry.is_gram:
-        total = geometry.norms[row] - 2 * scale * centroids.vectors[cluster, row] + centroids.norms[cluster]
+        total = (
+            geometry.norms[point] + centroids.norms[centroid] - 2 * scale * centroids.vectors[centroid, point]
+        )
         return total if total > geometry.noise else 0.0
     # Unit rows that cancel have no direction, which is as far from any row as a right angle.
-    return squared_distance(geometry.rows[row], scale, centroids.vectors[cluster]) + (scale == 0)
+    return squared_distance(geometry.rows[point], scale, centroids.vectors[centroid]) + (scale == 0)
 
 
 @kernel_part(inline=True)
@@ -28,10 +34,10 @@ def nearest_two(geometry: Geometry, row: int, centroids: Centroids) -> tuple[int
     lowest = second = np.inf
     for cluster in range(len(centroids.scales)):
         each = cost(geometry, row, centroids, cluster)
-        if each < lowest * (1 - TIE):
-            runner_up, second, nearest, lowest = nearest, lowest, cluster, each
-        elif each < second * (1 - TIE):
-            runner_up, second = cluster, each
+        # Which centroid wins cannot be foreseen, so that is settled without a branch.
+        runner_up += (cluster - runner_up) * (each < second) + (nearest - cluster) * (each < lowest)
+        nearest += (cluster - nearest) * (each < lowest)
+        second, lowest = min(second, max(lowest, each * (1 - TIE))), min(lowest, each * (1 - TIE))
     return nearest, runner_up
 
 

@@ -1,5 +1,6 @@
 """The points as the kernels take them: by their coordinates, or by their inner products with each other."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,15 @@ def geometry_of(
         if norms.max() <= _LARGEST_COARSE_NORM:
             return Geometry(rows, False, norms, 0.0, coarse, middle), origin
     return Geometry(rows, False, _NOTHING, 0.0, _NO_COARSE, _NOTHING), origin
+
+
+def joined(geometries: Sequence[Geometry]) -> Geometry:
+    """Several of one shape and form, end to end."""
+    if len(geometries) == 1:
+        return geometries[0]
+    rows, is_gram, norms, noise, coarse, middle = zip(*geometries, strict=True)
+    join = np.concatenate
+    return Geometry(_read_only(join(rows)), is_gram[0], join(norms), max(noise), join(coarse), join(middle))
 
 
 def _gram_pays(rows: int, columns: int, runs: int) -> bool:

@@ -1,6 +1,8 @@
-"""Hartigan and Wong's k-means (Applied Statistics 28:100, 1979), which visits rows in the order that R's does."""
+"""Hartigan and Wong's k-means (Applied Statistics 28:100, 1979). Rows are visited in the order of R's."""
 
 from typing import Any
+
+import numpy as np
 
 from ...running.kernels import kernel_part
 from ..distances import TIE
@@ -32,6 +34,7 @@ def begin_transfers(
     status.quick_visits = -1
     for cluster in range(len(clusters.sizes)):
         transfers.live_until[cluster] = transfers.fresh_until[cluster] = rows + 1
+        _weigh(transfers, cluster, clusters.sizes[cluster])
     # A row that refilled a cluster may have gone to its runner-up.
     for row in range(rows):
         if transfers.runner_up[row] == clusters.of_row[row]:
@@ -48,24 +51,25 @@ def optimal_transfers(
     most_visits: int,
 ) -> int:
     """Offers each row every cluster that it has not seen as it is now, or all if its own has changed."""
-    rows, k, sizes = len(clusters.of_row), len(clusters.sizes), clusters.sizes
+    rows, k, live_until = len(clusters.of_row), len(clusters.sizes), transfers.live_until
     first = status.optimal_visits % rows
     for row in range(first, min(rows, first + most_visits)):
         status.visits += 1
         status.optimal_visits += 1
         status.optimal_calm += 1
         own, now = clusters.of_row[row], status.optimal_visits
-        if sizes[own] > 1 and k > 1:
-            runner_up = best = transfers.runner_up[row]
-            lowest = _joining(geometry, row, means, sizes[best], best)
-            own_is_live = now < transfers.live_until[own]
+        if clusters.sizes[own] > 1 and k > 1:
+            best = transfers.runner_up[row]
+            to_beat = _joining(geometry, row, means, transfers, best) * (1 - TIE)
+            since = now * (now >= live_until[own])
             for other in range(k):
-                if other != own and other != runner_up and (own_is_live or now < transfers.live_until[other]):
-                    each = _joining(geometry, row, means, sizes[other], other)
-                    if each < lowest * (1 - TIE):
-                        best, lowest = other, each
+                if live_until[other] > since:
+                    # Which cluster wins cannot be foreseen, so that is settled without a branch.
+                    each = max(_joining(geometry, row, means, transfers, other), to_beat * (other == own))
+                    best += (other - best) * (each < to_beat)
+                    to_beat = each * (1 - TIE) if each < to_beat else to_beat
             transfers.runner_up[row] = best
-            if _pays(geometry, row, means, sizes[own], own, lowest):
+            if to_beat < _leaving(geometry, row, means, transfers, own) * (1 - TIE):
                 _transfer(geometry, clusters, means, transfers, status, row, now + rows)
         if status.optimal_calm == rows:
             return NO_MOVE_LEFT
@@ -85,7 +89,7 @@ def quick_transfers(
     most_visits: int,
 ) -> int:
     """Offers each row its runner-up, round and round until all have declined."""
-    rows, sizes, fresh_until = len(clusters.of_row), clusters.sizes, transfers.fresh_until
+    rows, fresh_until = len(clusters.of_row), transfers.fresh_until
     row = status.quick_visits % rows
     for _ in range(most_visits):
         status.visits += 1
@@ -93,12 +97,15 @@ def quick_transfers(
         status.quick_calm += 1
         if status.quick_visits >= _MOST_QUICK_SWEEPS * rows:
             return TOO_MANY_SWEEPS
-        own, other = clusters.of_row[row], transfers.runner_up[row]
-        if sizes[own] > 1 and own != other and status.visits < max(fresh_until[own], fresh_until[other]):
-            if _pays(
-                geometry, row, means, sizes[own], own, _joining(geometry, row, means, sizes[other], other)
-            ):
-                _transfer(geometry, clusters, means, transfers, status, row, status.optimal_visits + rows + 1)
+        own, other = (
+            np.uint32(clusters.of_row[np.uint64(row)]),
+            np.uint32(transfers.runner_up[np.uint64(row)]),
+        )
+        changed = status.visits < max(fresh_until[own], fresh_until[other])
+        if changed and _joining(geometry, row, means, transfers, other) < _leaving(
+            geometry, row, means, transfers, own
+        ):
+            _transfer(geometry, clusters, means, transfers, status, row, status.optimal_visits + rows + 1)
         if status.quick_calm == rows:
             status.quick_visits = -1
             return PASS_ENDED
@@ -107,15 +114,22 @@ def quick_transfers(
 
 
 @kernel_part(inline=True)
-def _joining(geometry: Geometry, row: int, means: Centroids, size: int, cluster: int) -> float:
-    """What the row would add to the SSE of a cluster."""
-    return cost(geometry, row, means, cluster) * size / (size + 1)
+def _joining(geometry: Geometry, row: int, means: Centroids, transfers: Transfers, cluster: Any) -> float:
+    """What the row would add to the SSE of another cluster."""
+    return cost(geometry, row, means, cluster) * transfers.joining[np.uint32(cluster)]
 
 
 @kernel_part(inline=True)
-def _pays(geometry: Geometry, row: int, means: Centroids, size: int, own: int, joining: float) -> bool:
-    """Whether leaving takes more off the SSE than joining adds."""
-    return joining * (size - 1) < cost(geometry, row, means, own) * size * (1 - TIE)
+def _leaving(geometry: Geometry, row: int, means: Centroids, transfers: Transfers, cluster: Any) -> float:
+    """What the row would take off the SSE of its own, less the share that makes a tie."""
+    return cost(geometry, row, means, cluster) * transfers.leaving[np.uint32(cluster)]
+
+
+@kernel_part(inline=True)
+def _weigh(transfers: Transfers, cluster: int, size: int) -> None:
+    """A singleton has nothing to gain by leaving, so it stays."""
+    transfers.joining[cluster] = size / (size + 1)
+    transfers.leaving[cluster] = (1 - TIE) * size / (size - 1) if size > 1 else 0.0
 
 
 @kernel_part(inline=True)
@@ -130,16 +144,16 @@ def _transfer(
 ) -> None:
     """To the runner-up, whose place the row's old cluster takes."""
     source, destination = clusters.of_row[row], transfers.runner_up[row]
-    for cluster, change in ((source, -1), (destination, 1)):
+    for change in range(-1, 2, 2):
+        cluster = source if change < 0 else destination
         size = clusters.sizes[cluster]
-        means.scales[cluster] = 1 / (size + change)
+        means.scales[cluster] = scale = 1 / (size + change)
         if geometry.is_gram:
-            grown = (
-                means.norms[cluster] * size**2
-                + 2 * change * clusters.sums[cluster, row]
-                + geometry.norms[row]
+            inner = 2 * change * clusters.sums[cluster, row]
+            means.norms[cluster] = (
+                (means.norms[cluster] * size * size + inner + geometry.norms[row]) * scale * scale
             )
-            means.norms[cluster] = grown * means.scales[cluster] ** 2
+        _weigh(transfers, cluster, size + change)
         transfers.live_until[cluster] = live_until
         transfers.fresh_until[cluster] = status.visits + len(clusters.of_row)
     move(geometry, clusters, row, destination)

@@ -1,20 +1,20 @@
 """Runs restarts on the kernel: side by side on threads, and with threads to spare, their rows too."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from threading import Lock
 
 import numpy as np
 
-from ...matrix import Floats
+from ...matrix import Floats, Indices
 from ...running.progress import Progress
 from ...running.resources import thread_count
 from ...running.threads import run_tasks, task_progress
 from ..distances import TIE
 from ..history import History, Iteration
 from ..options import SearchOptions
-from .geometry import Geometry
+from .geometry import Geometry, joined
 from .state import (
     ASSIGNING,
     FINISHED,
@@ -76,7 +76,7 @@ def run_restarts(
 
     def run(numbered: tuple[int, Floats]) -> Floats:
         first, some = numbered
-        batch = _finished(geometry, k, start, some, options)
+        batch = _finished([geometry], k, start, some, options, task_progress())
         best, iterations, reason = (
             int(batch.status[key]) for key in ("best", "best_iterations", "best_reason")
         )
@@ -94,6 +94,15 @@ def run_restarts(
     return contenders[0], final_sse
 
 
+def best_clusters(
+    geometries: Sequence[Geometry], k: int, draws: Floats, options: SearchOptions, progress: Progress
+) -> Indices:
+    """Data sets × rows, from the same restarts on each. Taken together, small ones cost Python one call."""
+    alike = groupby(geometries, lambda each: (each.is_gram, each.coarse.shape))
+    batches = (_finished([*some], k, options.init, draws, options, progress) for _, some in alike)
+    return np.concatenate([batch.best_clusters for batch in batches])
+
+
 def _unbeaten(contenders: list[Winner]) -> Iterator[Winner]:
     """Those that could still be the earliest best, whatever order the batches end in."""
     limit = min(each.sse for each in contenders) * (1 + TIE)
@@ -103,31 +112,34 @@ def _unbeaten(contenders: list[Winner]) -> Iterator[Winner]:
             limit = np.nextafter(each.sse, -1)
 
 
-def _finished(geometry: Geometry, k: int, start: str, draws: Floats, options: SearchOptions) -> Batch:
-    rows, progress = len(geometry.rows), task_progress()
+def _finished(
+    geometries: list[Geometry], k: int, start: str, draws: Floats, options: SearchOptions, progress: Progress
+) -> Batch:
+    geometry, together = geometries[0], joined(geometries)
+    rows = len(geometry.rows)
     lloyd = options.algorithm == "lloyd"
     bounds, transfers = (empty_bounds(geometry, k), None) if lloyd else (None, empty_transfers(rows, k))
-    batch = Batch.of(geometry, k, start, draws, options.spherical, options.max_iter, options.tol)
+    batch = Batch.of(geometry, len(geometries), k, start, draws, options)
     scratch, pieces = Scratch.of(geometry, k), _pieces(geometry, k)
     most_visits = 1 + _WORK_PER_CALL // _work_per_row(geometry, k)
     # A step of Hartigan-Wong is a pass, and quick sweeps that cost some times as much.
     steps = max(1, most_visits // rows // (1 if lloyd else 8))
 
     def sweep(piece: range) -> None:
-        advance(geometry, batch, bounds, transfers, Scratch.of(geometry, k), piece.start, piece.stop, 0, 0)
+        advance(together, batch, bounds, transfers, Scratch.of(geometry, k), piece.start, piece.stop, 0, 0)
 
     status = batch.status
     while status["phase"] != FINISHED:
         # How many iterations a run will take is unknown, so its share only nears the end.
-        share = (status["restart"] + 1 - 0.97 ** status["iteration"]) / len(draws)
+        share = (int(status["restart"]) + 1 - 0.97 ** int(status["iteration"])) / len(draws)
         progress("", share)
         batch = batch.with_room()
         if len(pieces) == 1:
-            advance(geometry, batch, bounds, transfers, scratch, 0, rows, steps, most_visits)
+            advance(together, batch, bounds, transfers, scratch, 0, rows, steps, most_visits)
             continue
         if status["phase"] in (SEEDING, ASSIGNING):
             run_tasks(sweep, pieces, lambda text, _, share=share: progress(text, share))
-        advance(geometry, batch, bounds, transfers, scratch, 0, 0, 1, most_visits)
+        advance(together, batch, bounds, transfers, scratch, 0, 0, 1, most_visits)
     return batch
 
 

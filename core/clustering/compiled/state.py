@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...matrix import Floats, Indices
+from ..options import SearchOptions
 from ..rules import CONVERGED, ITERATION_LIMIT, QUICK_TRANSFER_LIMIT, WITHIN_TOLERANCE
 from .geometry import Geometry
 
@@ -24,6 +25,7 @@ _STATUS = np.dtype(
         ("max_iter", "i8"),
         ("tol", "f8"),
         # The restart in hand
+        ("dataset", "i8"),
         ("restart", "i8"),
         ("phase", "i8"),
         ("picked", "i8"),
@@ -106,6 +108,9 @@ class Transfers(NamedTuple):
     """Per cluster, the optimal-transfer visit from which all rows have seen it as it is."""
     fresh_until: Indices
     """The same for visits of any kind."""
+    joining: Floats
+    leaving: Floats
+    """Per cluster, the factors that turn a squared distance into a change of the SSE."""
 
 
 class Scratch(NamedTuple):
@@ -137,15 +142,17 @@ class Batch(NamedTuple):
     seeding: Seeding
     log: Log
     best: Log
+    best_clusters: Indices
+    """Per data set. The batch runs its restarts on each in turn; all else is of the one in hand."""
 
     @classmethod
     def of(
-        cls, geometry: Geometry, k: int, start: str, draws: Floats, spherical: bool, max_iter: int, tol: float
+        cls, geometry: Geometry, datasets: int, k: int, start: str, draws: Floats, options: SearchOptions
     ) -> "Batch":
         rows, width = geometry.rows.shape
         status = np.zeros(1, _STATUS)[0]
-        status["start"], status["spherical"] = STARTS.index(start), spherical
-        status["max_iter"], status["tol"] = max_iter, tol
+        status["start"], status["spherical"] = STARTS.index(start), options.spherical
+        status["max_iter"], status["tol"] = options.max_iter, options.tol
         trials = draws.shape[1] // k if start == "kmeans++" else 0
         return cls(
             status,
@@ -153,13 +160,10 @@ class Batch(NamedTuple):
             np.empty(len(draws)),
             Clusters(np.empty(rows, np.int32), np.empty(k, np.int64), np.empty((k, width))),
             Centroids(np.empty((k, width)), np.empty(k), np.empty(k)),
-            Seeding(
-                np.empty(trials, np.int64),
-                np.empty(rows),
-                np.empty((trials, rows)),
-            ),
-            _empty_log(rows, k, max_iter),
-            _empty_log(rows, k, max_iter),
+            Seeding(np.empty(trials, np.int64), np.empty(rows), np.empty((trials, rows))),
+            _empty_log(rows, k, options.max_iter),
+            _empty_log(rows, k, options.max_iter),
+            np.empty((datasets, rows), np.int32),
         )
 
     def with_room(self) -> "Batch":
@@ -178,7 +182,7 @@ def empty_bounds(geometry: Geometry, k: int) -> Bounds:
 
 
 def empty_transfers(rows: int, k: int) -> Transfers:
-    return Transfers(np.empty(rows, np.int32), np.empty(k, np.int64), np.empty(k, np.int64))
+    return Transfers(np.empty(rows, np.int32), *np.empty((2, k), np.int64), *np.empty((2, k)))
 
 
 def _empty_log(rows: int, k: int, max_iter: int) -> Log:

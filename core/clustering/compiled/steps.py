@@ -45,11 +45,13 @@ from .state import (
 )
 
 _GO_ON = -1
+_ROWS_PER_GLANCE = 64
+"""Late in a run, most stretches of so many rows hold no move, which a few vector instructions can tell."""
 
 
 @kernel(allocates=False)
 def advance(
-    geometry: Geometry,
+    geometries: Geometry,
     batch: Batch,
     bounds: Bounds | None,
     transfers: Transfers | None,
@@ -62,9 +64,15 @@ def advance(
     """Sweeps the rows from `first` to `stop` and concludes, up to `steps` times; with 0 steps it only sweeps.
 
     It runs Lloyd if given `bounds` and Hartigan-Wong if given `transfers`; only that one is compiled.
+    `geometries` holds the batch's data sets end to end.
     """
     status, log, clusters, centroids = batch.status, batch.log, batch.clusters, batch.centroids
+    rows, is_gram, norms, noise, coarse, middles = geometries
+    size = len(clusters.of_row)
     for _ in range(max(steps, 1)):
+        low, high = status.dataset * size, (status.dataset + 1) * size
+        middle = middles[status.dataset * coarse.shape[1] :][: coarse.shape[1]]
+        geometry = Geometry(rows[low:high], is_gram, norms[low:high], noise, coarse[low:high], middle)
         if status.phase == SEEDING:
             try_candidates(geometry, batch.seeding, first, stop)
         elif status.phase == ASSIGNING:
@@ -86,7 +94,7 @@ def advance(
         if bounds is not None and status.phase == ASSIGNING:
             coarsen_centroids(geometry.middle, centroids, bounds)
         if reason != _GO_ON:
-            _end_restart(status, batch.final_sse, log, batch.best, reason)
+            _end_restart(status, batch.final_sse, log, batch.best, batch.best_clusters, reason)
         if status.phase == FINISHED or len(log.moves) - status.logged < len(log.clusters) + len(log.picks):
             return
 
@@ -163,12 +171,16 @@ def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, 
 
 @kernel_part()
 def _log_moves(status: Any, log: Log, clusters: Indices) -> None:
-    """Rows are first listed without a branch, as which of them moved cannot be foreseen."""
     moves, every_row = log.moves[status.logged :], not status.iteration
     count = 0
-    for row in range(len(clusters)):
-        moves[np.uint64(count), 0] = row
-        count += every_row | (clusters[row] != log.clusters[row])
+    for first in range(0, len(clusters), _ROWS_PER_GLANCE):
+        now, before = clusters[first : first + _ROWS_PER_GLANCE], log.clusters[first:]
+        differences = np.int32(every_row)
+        for place in range(len(now)):
+            differences = np.int32(differences | (now[place] ^ before[place]))
+        for place in range(len(now) if differences else 0):
+            moves[np.uint64(count), 0] = first + place
+            count += every_row | (now[place] != before[place])
     for place in range(count):
         row = moves[place, 0]
         moves[place, 1] = log.clusters[row] = clusters[row]
@@ -191,7 +203,9 @@ def _end_iteration(status: Any, log: Log) -> int:
 
 
 @kernel_part()
-def _end_restart(status: Any, final_sse: Floats, log: Log, best: Log, reason: int) -> None:
+def _end_restart(
+    status: Any, final_sse: Floats, log: Log, best: Log, best_clusters: Indices, reason: int
+) -> None:
     final_sse[status.restart] = status.sse
     if not status.restart or status.sse < final_sse[status.best] * (1 - TIE):
         status.best, status.best_iterations, status.best_reason = status.restart, status.iteration - 1, reason
@@ -200,9 +214,11 @@ def _end_restart(status: Any, final_sse: Floats, log: Log, best: Log, reason: in
         for iteration in range(status.iteration):
             best.ends[iteration], best.sse[iteration] = log.ends[iteration], log.sse[iteration]
         for row in range(len(log.clusters)):
-            best.clusters[row] = log.clusters[row]
+            best_clusters[status.dataset, row] = log.clusters[row]
         for cluster in range(len(log.picks)):
             best.picks[cluster] = log.picks[cluster]
     status.restart += 1
     status.picked = status.iteration = status.logged = 0
-    status.phase = STARTING if status.restart < len(final_sse) else FINISHED
+    if status.restart == len(final_sse):
+        status.dataset, status.restart = status.dataset + 1, 0
+    status.phase = STARTING if status.dataset < len(best_clusters) else FINISHED
