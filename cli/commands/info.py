@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ...core.matrix import Axis, Matrix
     from ...core.reading.decisions import Decision
 
-_SHOWN_ROWS, _SHOWN_COLUMNS = 5, 6
+_SHOWN_ROWS, _SHOWN_COLUMNS = 5, 5
 
 
 @click.command()
@@ -78,7 +78,7 @@ def _findings(matrix: Matrix, facts: dict[str, Any], decisions: tuple[Decision, 
     findings = [
         ("Rows", _names(matrix.rows), "--transpose"),
         ("Columns", _names(matrix.columns), ""),
-        ("Values", f"{brief(facts['least'])} to {brief(facts['most'])}; sum {brief(facts['sum'], 7)}", ""),
+        ("Values", f"{brief(facts['least'])} to {brief(facts['most'])}; sum {brief(facts['sum'])}", ""),
         ("Missing", missing if facts["missing"] else "none", "--na"),
         *_annotations(matrix.rows, "Row"),
         *_annotations(matrix.columns, "Column"),
@@ -111,7 +111,7 @@ def _corner(matrix: Matrix) -> Table:
     """Titles are numbered where they repeat, since a table's columns go by name."""
     columns: dict[str, Any] = {matrix.rows.title: matrix.row_names[:_SHOWN_ROWS]}
     for place, name in enumerate(matrix.column_names[:_SHOWN_COLUMNS]):
-        columns[unused_key(name if len(name) <= 14 else f"…{name[-13:]}", columns)] = matrix.values[
+        columns[unused_key(name if len(name) <= 11 else f"…{name[-10:]}", columns)] = matrix.values[
             :_SHOWN_ROWS, place
         ]
     return Table("The first values", columns)

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
 from .files.decoding import with_line_feeds
-from .files.limits import MOST_LINE_BYTES
+from .files.limits import MOST_COLUMNS, MOST_LINE_BYTES
 from .files.opening import File
 
 COMMENT_MARKS = ("#", "!")
@@ -51,6 +53,8 @@ def head_lines(file: File, at_least: int = 8) -> list[str]:
     taken: list[bytes] = []
     count = size = 0
     while (count < at_least or size < _SAMPLE_BYTES) and (line := next_line(file)):
+        if len(line) > MOST_COLUMNS and max(map(line.count, b"\t,;| ")) > MOST_COLUMNS:
+            raise InputError(f"{file.name} has over {MOST_COLUMNS:,} columns, the limit; save it transposed.")
         taken.append(line)
         if line.strip(b' \t\r\n,;"') and not line.startswith(marks):
             count, size = count + 1, size + len(line)
@@ -77,7 +81,9 @@ def blocks(file: File, block_bytes: int) -> Iterator[bytes]:
     """Whole rows from where the stream stands, about `block_bytes` at a time."""
     while block := file.stream.read(block_bytes):
         parts = [block, next_line(file)]
-        quotes = sum(part.count(b'"') for part in parts if b'"' in part)
+        quotes = sum(
+            np.count_nonzero(np.frombuffer(part, np.uint8) == ord('"')) for part in parts if b'"' in part
+        )
         while quotes % 2 and len(parts) <= _MOST_LINES_OF_A_CELL:
             parts.append(next_line(file))
             quotes += parts[-1].count(b'"')

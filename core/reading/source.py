@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ...data import DATASETS
@@ -37,7 +38,8 @@ def read_file(
     """To read a pipe more than once, pass what `rereadable` gives for it."""
     source = rereadable(source, progress)
     options = options or FileOptions()
-    if isinstance(source, str) and not exists(source):
+    # A folder of results may well be called yeast.
+    if isinstance(source, str) and (not exists(source) or (source in DATASETS and Path(source).is_dir())):
         return _read_bundled(source, options)
     with opened(source) as file, hashing(file) as checksum:
         if isinstance(source, str) and is_saved_run(source):

@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import IO
 
 from ...errors import InputError
+from ...running.progress import Progress
 from ...running.resources import require_memory
 
 MOST_FILE_BYTES = 50 * 10**9
@@ -13,13 +14,14 @@ MOST_UNPACKED_BYTES = 8 * 10**9
 MOST_EXPANSION = 500
 """Sparse counts expand about a hundredfold."""
 MOST_LINE_BYTES = 100 * 10**6
+MOST_COLUMNS = 2 * 10**6
 MOST_CELLS_OF_A_SHEET = 100 * 10**6
 CHUNK_BYTES = 1 << 20
 
 _ALWAYS_ALLOWED_BYTES = 100 * 10**6
 
 
-def check_unpacked_size(name: str, size: int, packed_size: int | None) -> None:
+def check_unpacked_size(name: str, size: int, packed_size: float | None) -> None:
     if size > MOST_UNPACKED_BYTES:
         raise InputError(
             f"{name} holds more than {MOST_UNPACKED_BYTES // 10**9} GB, the limit for pipes and "
@@ -33,17 +35,26 @@ def check_unpacked_size(name: str, size: int, packed_size: int | None) -> None:
 
 
 def held_in_memory(
-    name: str, stream: IO[bytes], packed_size: int | None, report: Callable[[], None]
+    name: str,
+    stream: IO[bytes],
+    progress: Progress,
+    packed_size: int | None = None,
+    share: Callable[[], float] = lambda: 0,
 ) -> BytesIO:
-    """All that is left of `stream`, refused as soon as it passes a limit."""
+    """All that is left of `stream`, refused as soon as it passes a limit.
+
+    `share` gives how much of the `packed_size` has been used, so that expansion is judged as it goes.
+    """
     held = BytesIO()
     next_check = _ALWAYS_ALLOWED_BYTES
     while chunk := stream.read(CHUNK_BYTES):
+        if not held.tell() and not chunk.strip(b"\0"):
+            raise InputError(f"{name} starts with nothing but NUL bytes, so it holds no table.")
         held.write(chunk)
-        check_unpacked_size(name, held.tell(), packed_size)
+        check_unpacked_size(name, held.tell(), packed_size and packed_size * share())
         if held.tell() > next_check:
             require_memory(2 * _ALWAYS_ALLOWED_BYTES, f"Reading more of {name}", "unpack it to a file first")
             next_check += _ALWAYS_ALLOWED_BYTES
-        report()
+        progress(f"Reading {name}", share())
     held.seek(0)
     return held

@@ -57,7 +57,7 @@ def rereadable(source: PathLike | Piped, progress: Progress = silent) -> str | P
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped in; name a file, or pipe a table to `-`.")
         return _drained("standard input", sys.stdin.buffer, progress)
-    if not exists(name) or Path(name).is_file():
+    if not exists(name) or Path(name).is_file() or Path(name).is_dir():
         return name
     with _open(name) as stream:
         return _drained(name, stream, progress)
@@ -120,4 +120,4 @@ def _open(path: str) -> IO[bytes]:
 
 
 def _drained(name: str, stream: IO[bytes], progress: Progress) -> Piped:
-    return Piped(name, held_in_memory(name, stream, None, lambda: progress(f"Reading {name}", 0)).getvalue())
+    return Piped(name, held_in_memory(name, stream, progress).getvalue())

@@ -56,9 +56,8 @@ def unpacked(file: File, wanted: str | None, progress: Progress) -> Unpacked:
 
     def held(name: str, stream: IO[bytes] | None, outer: File) -> File:
         assert stream is not None
-        task, place = f"Unpacking {outer.name}", outer.stream.tell
-        report = lambda: progress(task, min(1, place() / outer_size))  # noqa: E731
-        return File(name, held_in_memory(name, stream, packed_size, report))
+        place = outer.stream.tell
+        return File(name, held_in_memory(name, stream, progress, packed_size, lambda: place() / outer_size))
 
     for _ in range(_MOST_LAYERS + 1):
         start, outer_size = file.start(), file.size

@@ -98,16 +98,16 @@ def sort_columns(
         is_odd = any(data[0] < place < data[-1] or _is_partly_numeric(sample[place]) for place in guessed)
         decisions.append(Decision("Annotation columns", named(text - {names}), "--data-column", is_odd))
     if described:
-        decisions.append(Decision("Numbers that are not samples", named(described), "--data-column", True))
+        decisions.append(Decision("Not samples", named(described), "--data-column", True))
     decisions.append(Decision("Data columns", named(data), "--text-column"))
     return Columns(titles, names, annotations, data, guessed, decisions)
 
 
 def is_text(cells: Sequence[str], missing: frozenset[str]) -> bool:
     """A few bad cells, or one mark such as `n.d.` many times over, leave a column of numbers what it is."""
-    texts = [cell for cell in cells if not is_number(cell)]
-    if not texts:
+    if all(map(is_number, cells[: len(cells) // 2 + 1])):
         return False
+    texts = [cell for cell in cells if not is_number(cell)]
     numbers = len(cells) - len(texts)
     texts = [cell for cell in texts if cell.strip() not in missing]
     return len(texts) > numbers and (numbers == 0 or len(set(texts)) > 2)

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from ...errors import InputError
 from ..decisions import Decision
 from ..records import Record
 from .formats import Format
 from .notation import is_number
-from .numeric_header import HEADER, judge_first_row
+from .numeric_header import HEADER, is_one_of, judge_first_row
 from .titles import titles_names
 
 _MOST_COLUMNS_JUDGED = 200
+_MOST_ANNOTATION_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -51,24 +53,40 @@ def find_top(
     if wanted == "no":
         body = [record for record in head if record.line >= (above or head[start:])[0].line]
         return Top(None, (), body, _decided(None))
+    below = [
+        row.cells
+        for row in head[start : start + 200]
+        if len(row.cells) == table.width and not row.is_commented
+    ]
+    names = [cells[0].strip() for cells in below] if table.has_names else []
+    if len(above) == 1 and len(table.numeric) == 1 and not wanted and is_one_of(above[0].cells[0], names):
+        return Top(None, (), head[head.index(above[0]) :], _decided(None))  # Its only value is a bad cell.
     if above:
-        header = _best_header([row for row in above if not table.is_cut_short(row)] or above)
-        start = next(
-            (place for place in range(head.index(header) + 1, start) if table.is_cut_short(head[place])),
-            start,
-        )
-        others = [
-            row
-            for row in above
-            if row is not header and row.line < head[start].line and table.could_annotate(row)
-        ]
-        return Top(header, others, head[start:], _decided(header))
+        return _under_text_header(head, start, above, table, names)
     first, rest = head[start], head[start + 1 :]
-    below = [row.cells for row in rest[:200] if len(row.cells) == table.width and not row.is_commented]
+    below = [cells for cells in below if cells is not first.cells]
     is_header, is_sure = HEADER if wanted else judge_first_row(first.cells, below, table.numeric)
     if is_header:
         return Top(first, (), rest, _decided(first, "" if is_sure else ", though it holds numbers"))
     return Top(None, (), head[start:], _decided(None, "" if is_sure else f"; line {first.line} is data"))
+
+
+def _under_text_header(
+    head: Sequence[Record], start: int, above: Sequence[Record], table: "_Shape", names: Sequence[str]
+) -> Top:
+    """Of the rows of text `above` the numbers, one is the header, and the others describe the columns."""
+
+    def is_faulty_data(row: Record) -> bool:
+        return table.is_cut_short(row) or (not row.is_commented and is_one_of(row.cells[0], names))
+
+    is_too_many = len(above) > _MOST_ANNOTATION_ROWS
+    header = above[0] if is_too_many else _best_header([*filterfalse(is_faulty_data, above)] or above)
+    under = range(head.index(header) + 1, start)
+    if is_too_many or (len(table.numeric) == 1 and above[-1] is not header):
+        start = under.start
+    start = next((place for place in under if place < start and is_faulty_data(head[place])), start)
+    others = [row for row in above if row is not header and row.line < head[start].line]
+    return Top(header, [*filter(table.could_annotate, others)], head[start:], _decided(header))
 
 
 def _no_numbers(name: str, head: Sequence[Record]) -> InputError:
@@ -86,11 +104,18 @@ def _has_numeric_titles_below(row: Record, rest: Sequence[Record], table: "_Shap
     """Whether `row` is only a title with separators in it, above a header such as `gene 0 10 20`."""
     corner = rest[0].cells[0].strip()
     is_header_below = len(corner) > 1 and titles_names(corner) and table.has_names
-    return is_header_below and not (row.cells[0].strip() and titles_names(row.cells[0]))
+    return (
+        is_header_below
+        and " " in "".join(row.cells)
+        and not (row.cells[0].strip() and titles_names(row.cells[0]))
+    )
 
 
 def _best_header(rows: Sequence[Record]) -> Record:
     """Of several rows of text: no sentence, then one whose cells differ, then a telling corner."""
+
+    if len(rows) == 1:
+        return rows[0]
 
     def merit(row: Record) -> tuple[bool, bool, bool]:
         is_prose = any(cell.startswith(" ") for cell in row.cells)
@@ -175,7 +200,7 @@ class _Shape:
         return len(record.cells) >= self.width and not self.missing.issuperset(values)
 
     def is_commented_header(self, record: Record) -> bool:
-        """Between spaces the mark is a cell of its own, and a sentence may have the right length by chance."""
+        """Between spaces the mark is a cell of its own, and a sentence may fit the width by chance."""
         mark, *titles = record.cells
         if mark != "#":
             return len(record.cells) == self.width

@@ -1,7 +1,7 @@
 """How a file spells numbers and missing values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,7 +26,7 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 
 _WITH_POINT, _WITH_COMMA = _pattern(".", "," + _SPACES), _pattern(",", "." + _SPACES)
-_SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\b)|\b0\.")
+_SURELY_DECIMAL = re.compile(r"\.(?:(?![0-9]{3}\b)|(?<=\b0\.))")
 _ENOUGH_TO_DOUBT = 5
 is_number = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}").fullmatch
 """In either notation."""
@@ -72,10 +72,9 @@ def missing_spellings(options: FileOptions) -> frozenset[str]:
 
 
 def choose_notation(
-    name: str, cells: Iterable[str], separator: str, options: FileOptions
+    name: str, cells: Sequence[str], separator: str, options: FileOptions
 ) -> tuple[Notation, Decision]:
     """`cells` are a sample of the data columns."""
-    cells = list(cells)
     if options.decimal:
         decimal, grouped = DECIMAL_MARKS[options.decimal], True
     elif "," not in (joined := " ".join(cells)) and ("." not in joined or _SURELY_DECIMAL.search(joined)):
@@ -90,7 +89,7 @@ def choose_notation(
     )
 
 
-def _marks(name: str, cells: list[str], separator: str) -> tuple[str, bool]:
+def _marks(name: str, cells: Sequence[str], separator: str) -> tuple[str, bool]:
     """The decimal mark, and whether the other one groups thousands."""
     with_point, with_comma = re.compile(_WITH_POINT).fullmatch, re.compile(_WITH_COMMA).fullmatch
     readable = [(cell, bool(with_point(cell)), bool(with_comma(cell))) for cell in cells]

@@ -28,26 +28,37 @@ def judge_first_row(first: Sequence[str], below: Sequence[Sequence[str]], numeri
         return HEADER if has_names and titles_names(corner) else DATA
     if has_names and len(first) == len(below[0]) - 1 and is_number(corner):
         return HEADER  # R leaves out the corner.
-    if has_names and _is_one_of(corner, [row[0].strip() for row in below]):
+    if has_names and is_one_of(corner, [row[0].strip() for row in below]):
         return DATA
     has_ids = not has_names and all(is_whole(row[0]) for row in below)
     if titles_names(corner) and (len(corner) > 2 or has_names or has_ids):
         return HEADER
     if has_ids and corner.isalpha() and len({row[0] for row in below}) == len(below) > 3:
         return LIKELY_HEADER
-    return _judge_values(first, below, numeric, looks_like_a_gene=has_names and corner.isupper())
+    verdict = _judge_values(first, below, numeric)
+    if (
+        has_names
+        and verdict == LIKELY_DATA
+        and not _is_code(corner)
+        and all(_is_code(row[0]) for row in below)
+    ):
+        return LIKELY_HEADER
+    return verdict
 
 
-def _is_one_of(corner: str, names: Sequence[str]) -> bool:
+def _is_code(name: str) -> bool:
+    """Such as TP53 or EGFR, and unlike a word."""
+    return name.isupper() or any(map(str.isdigit, name))
+
+
+def is_one_of(corner: str, names: Sequence[str]) -> bool:
     """Whether the corner is built like the names below it: g0 like g1, A like B, geneA like geneB."""
     if re.search("[0-9]", corner) and outline(corner) in map(outline, names):
         return True
-    return bool(corner) and len(names[0]) == len(corner) and names[0][:-1] == corner[:-1]
+    return bool(corner) and any(len(name) == len(corner) and name[:-1] == corner[:-1] for name in names[:1])
 
 
-def _judge_values(
-    first: Sequence[str], below: Sequence[Sequence[str]], numeric: Sequence[int], *, looks_like_a_gene: bool
-) -> Verdict:
+def _judge_values(first: Sequence[str], below: Sequence[Sequence[str]], numeric: Sequence[int]) -> Verdict:
     def numbers(row: Sequence[str]) -> list[float]:
         cells = (row[place] for place in numeric if place < len(row))
         return [float(cell.replace(",", ".")) for cell in cells if _SIMPLE_NUMBER.fullmatch(cell)]
@@ -71,8 +82,9 @@ def _judge_values(
     stands_out = chance_of_whole < _BY_CHANCE and (rises or (is_distinct and len(values) > 3))
     is_a_long_series = is_distinct and len(values) > 7 and (only_it_rises or (steps == {1} and not rises))
     if stands_out or is_a_long_series:
-        return LIKELY_DATA if looks_like_a_gene else LIKELY_HEADER
-    return LIKELY_DATA if only_it_rises and is_distinct and len(values) > 4 else DATA
+        return LIKELY_DATA if numeric[0] > 0 and first[0].isupper() else LIKELY_HEADER
+    is_a_series = only_it_rises and is_distinct and len(values) > (2 if is_round else 4)
+    return LIKELY_DATA if is_a_series else DATA
 
 
 def _rises(values: list[float]) -> bool:

@@ -64,7 +64,7 @@ def find_layout(file: File, options: FileOptions, numeric: Collection[int] = ())
     if not rows:
         raise InputError(f"{file.name} has a header but no rows of data.")
     columns = sort_columns(file.name, titles, rows, form, options, known_data=numeric)
-    cells = (row[place] for row in rows for place in columns.data)
+    cells = [cell for row in rows for cell in map(row.__getitem__, columns.data)]
     notation, about_notation = choose_notation(file.name, cells, separator, options)
     annotations = _column_annotations(top, form, columns)
     decisions = [

@@ -96,9 +96,12 @@ def _outside_quotes(ends: Indices, quotes: Indices, is_end: NDArray[np.bool_]) -
 
 
 def _texts(text: bytes, starts: Indices, ends: Indices) -> list[str]:
-    return [
-        text[start:end].decode().strip() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
-    ]
+    """Gathered into one text and split again, which is quicker than slicing each."""
+    stops = np.cumsum(ends - starts + 1)
+    places = np.arange(stops[-1]) + np.repeat(ends + 1 - stops, ends - starts + 1)
+    gathered = np.frombuffer(text, np.uint8).take(places)
+    gathered[stops - 1] = _LINE_FEED
+    return [*map(str.strip, gathered[:-1].tobytes().decode().split("\n"))]
 
 
 def _numbers(
@@ -112,16 +115,18 @@ def _numbers(
         while (is_padded := (codes.take(starts) == _SPACE) & (starts < bounds[..., 1])).any():
             starts += is_padded
     # Missing values and other odd spellings end in no digit. They are few, or few different.
-    is_plain = codes.take(bounds[:, columns, 1] - 1) - _ZERO < 10
+    is_plain = (codes.take(np.subtract(bounds[..., 1], 1, dtype=np.intp), mode="wrap") - _ZERO < 10)[
+        :, columns
+    ]
     is_read = np.zeros(bounds.shape[:2], "<u2")
     is_read[:, columns] = is_plain
-    offsets = np.append(bounds, np.int32(len(text)))
+    offsets = bounds.ravel()
     spelled = text if notation.decimal == "." else text.translate(_COMMA_AS_POINT)
     try:
         numbers = _strings(spelled, offsets, is_read).cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    values = _view(numbers, np.float64).reshape(bounds.shape)[:, columns, 0]
+    values = _view(numbers, np.float64)[::2].reshape(is_read.shape)[:, columns]
     if is_plain.all():
         return values
     is_read[:, columns] = ~is_plain

@@ -17,7 +17,7 @@ from ..layout.plan import Layout
 from ..records import Record, blocks, next_line
 from .cells import BadRowError, Block, parse_cells, wrong_width
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 2 << 20
 SMALL_BYTES = 4 << 20
 """A table of this size is parsed cell by cell sooner than pyarrow is imported."""
 

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 
 from ...errors import InputError
 from ...running.progress import Progress
-from ...running.resources import require_memory
+from ...running.resources import require_memory, thread_count
 from ..decisions import Decision, Reading
 from ..files.opening import File
 from ..files.unpacking import refusing_damage
@@ -49,6 +49,7 @@ def parquet_columns(file: File) -> tuple[list[str], list[pa.ChunkedArray], bool]
     if not cells:
         raise InputError(f"{file.name} has no rows of data.")
     require_memory(16 * cells, f"Reading {file.name}", "keep fewer rows or columns in the file")
+    pa.set_cpu_count(thread_count())
     table = parquet.read()
     index = [
         each

@@ -37,6 +37,9 @@ def test_lines_are_counted_as_an_editor_counts_them(refusal):
         "id,a,b\ng1,1,x\ng2,3,4\n",
         "id,a,b\ng1,1,n.d.\ng2,3,n.d.\ng3,3,n.d.\ng4,5,6\n",
         "x,.5,.2\n.1,.3,.4\n.7,.9,.8\n",
+        "id,a\nTP53,x\nMYC,2\nEGFR,3\n",
+        "g1,x\ng2,2\ng3,3\n",
+        "id,a,b\ng1,x,y\ng2,1,2\ng3,3,4\n",
     ],
 )
 def test_bad_cells_turn_neither_a_column_into_text_nor_a_row_into_a_header(refusal, text):

@@ -171,6 +171,8 @@ def test_what_expands_beyond_reason_is_refused(refusal, monkeypatch, pack):
 def test_limits_on_size(refusal, monkeypatch):
     monkeypatch.setattr(limits, "MOST_UNPACKED_BYTES", 10)
     assert "limit for pipes and compressed" in refusal(PACKED["xz"])
+    monkeypatch.setattr("clustty.core.reading.records.MOST_COLUMNS", 1)
+    assert "over 1 columns" in refusal(TABLE)
     monkeypatch.setattr("clustty.core.reading.records.MOST_LINE_BYTES", 4)
     assert "has a line over the limit" in refusal(TABLE)
     monkeypatch.setattr("clustty.core.reading.files.opening.MOST_FILE_BYTES", 10)
@@ -209,6 +211,12 @@ def test_yeast_rows_are_described():
 
 def test_a_file_wins_over_a_bundled_set(write):
     assert read_matrix(write(TABLE, "iris")).shape == (2, 2)
+
+
+def test_a_folder_does_not_hide_a_bundled_set(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "iris").mkdir()
+    assert read_matrix("iris").shape == (150, 4)
 
 
 def test_a_saved_run_gives_its_prepared_matrix(clustty, write):

@@ -27,6 +27,11 @@ def test_time_points_are_a_header(read, first, rest):
     assert len(matrix.rows) == rest.count("\n")
 
 
+def test_a_word_over_gene_symbols_makes_a_header_of_a_rising_row(read):
+    assert read("Hours,5,10,20\n" + COUNTS).column_names == ("5", "10", "20")
+    assert read("KRAS,5,10,20\n" + COUNTS).row_names[0] == "KRAS"
+
+
 def test_gene_ids_over_fractions_are_a_header(read):
     assert read("tumour,7157,1956,4609,672\nx,.1,.2,.3,.4\ny,.5,.6,.7,.8\n").shape == (2, 4)
 
