@@ -14,15 +14,16 @@ from ..core.text import printable
 from .drawing.look import Look
 from .frame.pacing import Pacer
 from .frame.palette import Actions
-from .frame.theme import AsciiGlyphs, theme_of
+from .frame.theme import SafeGlyphs, theme_of
 from .frame.workspace import Workspace
-from .session.opening import Opened, Reader
+from .session.opening import Opened
+from .session.reader import Reader
 from .session.session import Session
 from .session.tasks import Task
 from .widgets.canvas import Canvas
 
 _SECONDS_PER_PROGRESS = 0.1
-_ASCII_GLYPHS = AsciiGlyphs()
+_GLYPH_FILTERS = SafeGlyphs(ascii=False), SafeGlyphs(ascii=True)
 
 
 class Explorer(App[str], inherit_bindings=False):
@@ -46,14 +47,14 @@ class Explorer(App[str], inherit_bindings=False):
         self.has_shown_a_frame = False
         """Until then the plots wait, since importing plotext would hold back the heat map."""
         self._opening = opening
-        self._pacer = Pacer(self, self._draw)
+        self._pacer = Pacer(self, self.draw_now)
         self._wear(look)
 
     def get_default_screen(self) -> Workspace:
         return self.workspace
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[_ASCII_GLYPHS] * self.look.ascii]
+        return [*super().get_line_filters(), _GLYPH_FILTERS[self.look.ascii]]
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -91,12 +92,14 @@ class Explorer(App[str], inherit_bindings=False):
 
     def _after_first_frame(self) -> None:
         self.has_shown_a_frame = True
+        self.workspace.offer_recent()
         self.redraw()
 
     def _show_progress(self) -> None:
         if self.session.busy_with is not None:
             self.redraw()
 
-    def _draw(self) -> int:
+    def draw_now(self) -> int:
+        """Returns about how many bytes it sends."""
         shown = [each for screen in self.screen_stack for each in screen.walk_children(Canvas)]
         return sum(each.repaint() for each in shown if each.region)

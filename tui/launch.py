@@ -12,7 +12,8 @@ from ..core.errors import InputError
 from ..core.jobs.job import Job
 from ..core.jobs.run import Run
 from .options import DisplayOptions
-from .session.opening import Opened, Reader, open_job, open_run
+from .session.opening import Opened, open_job, open_run
+from .session.reader import Reader
 from .session.tasks import Task
 
 if TYPE_CHECKING:

@@ -29,7 +29,9 @@ def command(source: str | None, **values: Any) -> None:
     """
     from ...tui.launch import explore
 
+    explore(job_for(source, **values), display=chosen(DisplayOptions, values), threads=values["threads"])
+
+
+def job_for(source: str | None, **values: Any) -> Job:
     job = job_from(source or "yeast", KMeansOptions, values)
-    if source is None and job == Job("yeast", KMeansOptions()):
-        job = Job("yeast", LegacyOptions())
-    explore(job, display=chosen(DisplayOptions, values), threads=values["threads"])
+    return Job("yeast", LegacyOptions()) if source is None and job == Job("yeast", KMeansOptions()) else job

@@ -1,5 +1,6 @@
 """The frame and manners that all dialogs share."""
 
+from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -9,6 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from ...core.errors import InputError
 from ...core.text import printable
 from ..widgets.canvas import Connected
 from ..widgets.keys import key
@@ -26,6 +28,7 @@ class Dialog(ModalScreen[Answer], Connected):
         background: $background; border: round $accent;
         border-title-style: bold; border-title-color: $foreground; border-subtitle-color: $text-muted;
     }
+    Dialog .spaced { margin-bottom: 1; }
     Dialog .muted { color: $text-muted; }
     Dialog #complaint { color: $error; display: none; }
     Dialog Input, Dialog Input:focus {
@@ -54,6 +57,16 @@ class Dialog(ModalScreen[Answer], Connected):
         complaint = self.query_one("#complaint", Static)
         complaint.update(plain(message))
         complaint.display = bool(message)
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Closes once `act` is done; or stays open and shows why it could not be."""
+        try:
+            if self.is_active:
+                act()
+        except InputError as error:
+            self.complain(str(error))
+        else:
+            self.close()
 
     def close(self, answer: Answer | None = None) -> None:
         """Unlike `dismiss`, harmless when a second key arrives before the dialog has gone."""

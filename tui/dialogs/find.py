@@ -1,6 +1,5 @@
 """The search dialog."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -11,22 +10,15 @@ from textual.widgets import Input
 
 from ...core.matrix import Indices
 from ...core.text import counted, listed
-from ...core.viewing.colours import cluster_colour
 from ..drawing.lines import TextLine
-from ..drawing.look import ink
 from ..session.finding import Finder, Found
 from ..session.tasks import Task
 from ..widgets.keys import key
-from ..widgets.listing import Column, Listing, picker
+from ..widgets.listing import NO_ITEMS, Column
+from ..widgets.row_listing import RowListing
 from .dialog import Dialog
 
 _ROWS_SEARCHED_AT_ONCE = 20_000
-
-
-@dataclass(frozen=True, eq=False)
-class Matches:
-    marked: Indices
-    chosen: int
 
 
 class _ListInput(Input):
@@ -35,9 +27,10 @@ class _ListInput(Input):
         event.text = ", ".join(filter(None, map(str.strip, event.text.splitlines())))
 
 
-class _Results(Listing, can_focus=False):
-    found = Found(np.empty(0, dtype=np.intp))
+class _Results(RowListing, can_focus=False):
+    found = Found(NO_ITEMS)
     asked = ""
+    candidate: int | None = None
 
     def inputs(self) -> object:
         return self.found
@@ -46,18 +39,19 @@ class _Results(Listing, can_focus=False):
         return self.found.rows
 
     def columns(self) -> list[Column]:
-        state, look = self.state, self.look
-        rows = state.matrix.rows
-        columns = [
-            Column(state.noun, picker(rows.names)),
-            Column(
-                "cluster",
-                lambda items: state.step.clusters[items] + 1,
-                style=lambda _, number: ink(look.legible(cluster_colour(number - 1)), bold=True),
-            ),
+        return [
+            self.name_column(),
+            self.cluster_column("cluster", self.state.step.clusters),
+            *self.annotation_columns(),
         ]
-        texts = rows.descriptions or rows.labels
-        return [*columns, Column("", picker(texts), style=lambda *_: ink(look.muted))] if texts else columns
+
+    @property
+    def current(self) -> int | None:
+        return self.candidate
+
+    def chosen(self, item: int) -> None:
+        self.candidate = item
+        self.explorer.redraw()
 
     def opened(self, item: int) -> None:
         self.screen.query_one(Input).post_message(Input.Submitted(self.screen.query_one(Input), self.asked))
@@ -79,7 +73,7 @@ class _Results(Listing, can_focus=False):
         )
 
 
-class Find(Dialog[Matches]):
+class Find(Dialog[None]):
     DEFAULT_CSS = "Find #frame { width: 100; } Find _Results { height: 14; }"
     BINDINGS: ClassVar[list[BindingType]] = [key("down", "move(1)"), key("up", "move(-1)")]
 
@@ -112,7 +106,8 @@ class Find(Dialog[Matches]):
                 self.explorer.tell(
                     f"{counted(len(found.unknown), 'name')} not found: {listed(found.unknown, 12)}"
                 )
-            self.close(Matches(np.sort(found.rows), chosen))
+            self.session.change(marked=np.sort(found.rows), row=chosen)
+            self.close()
 
     def on_unmount(self) -> None:
         self.session.drop(self._search)

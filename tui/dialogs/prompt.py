@@ -5,7 +5,6 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.widgets import Input, Static
 
-from ...core.errors import InputError
 from .dialog import Dialog, plain
 
 
@@ -21,10 +20,4 @@ class Prompt(Dialog[None]):
         yield Input(self._value)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        try:
-            if self.is_active:
-                self._accept(event.value)
-        except InputError as error:
-            self.complain(str(error))
-        else:
-            self.close()
+        self.attempt(lambda: self._accept(event.value))

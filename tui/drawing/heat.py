@@ -7,10 +7,11 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from ...core.matrix import Floats, Indices
+from ...core.matrix import Floats, Indices, Texts
 from ...core.text import brief
 from ...core.viewing.colours import HEAT_COLOURS, MISSING_COLOUR, ColourLimits
-from .lines import TextLine, merged_runs
+from .binning import Bins
+from .lines import TextLine, axis_labels, merged_runs
 from .look import Look, ink, mixed
 
 _TRUE_SHADES = 33
@@ -84,6 +85,19 @@ def heat_lines(means: Floats, dividing: np.ndarray, limits: ColourLimits, look: 
     codes = np.where(np.isnan(means), Palette.MISSING, shades).astype(int)
     codes[dividing] = Palette.DIVIDER
     return palette.paint(codes)
+
+
+def column_names(
+    names: Texts, order: Indices | None, columns: Bins, left: int, width: int, look: Look
+) -> TextLine:
+    """As many as fit, under cells that start `left` from the edge."""
+    first, count = int(columns.starts[0]), int(columns.stops[-1] - columns.starts[0])
+    shown = np.arange(0, count, max(1, count // len(columns)))
+    middles = left + (shown + 0.5) * len(columns) / count - 0.5
+    places = first + shown if order is None else order[first + shown]
+    return [
+        Segment(axis_labels(middles.tolist(), [names[each] for each in places], width)[0], ink(look.muted))
+    ]
 
 
 def colour_key(limits: ColourLimits, width: int, look: Look) -> TextLine:

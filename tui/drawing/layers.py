@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.matrix import Indices
+from ...core.matrix import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,10 @@ class Mark:
     text: str
     colour: str | None = None
     boxed: bool = False
+
+    @classmethod
+    def at(cls, point: Floats, text: str, colour: str | None = None, *, boxed: bool = False) -> "Mark":
+        return cls(float(point[0]), float(point[1]), text, colour, boxed)
 
 
 @dataclass(frozen=True, eq=False)

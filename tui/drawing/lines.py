@@ -101,7 +101,7 @@ def axis_labels(cells: Sequence[float], names: Sequence[str], width: int) -> tup
     line, used, shown = "", 0, []
     for place in range(0, len(names), every):
         name = clipped(names[place], min(width, max(longest, int(every * pitch) - 1)))
-        start = min(max(round(cells[place] - (cell_len(name) - 1) / 2), 0), width - cell_len(name))
+        start = min(max(int(cells[place] - cell_len(name) / 2 + 1.001), 0), width - cell_len(name))
         if start > used or not shown:
             line += " " * (start - used) + name
             used = start + cell_len(name)

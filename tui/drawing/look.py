@@ -60,6 +60,19 @@ class Look:
         return "#d700af" if self.light else "#ffff5f"
 
     @property
+    def best(self) -> str:
+        """Behind the winning k."""
+        return "#ffff5f"
+
+    @property
+    def high(self) -> str:
+        return "#d70000" if self.light else "#ff8787"
+
+    @property
+    def low(self) -> str:
+        return "#005fd7" if self.light else "#87afff"
+
+    @property
     def good(self) -> str:
         return "#008700" if self.light else "#87d75f"
 

@@ -20,7 +20,7 @@ from .look import Look, ink
 _BLANK, _BRAILLE = ord(" "), 0x2800
 _BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 _GROUP_GLYPHS = np.array([ord(glyph) for glyph in "ox+#*v=%^s&z"])
-_LARGE_DOTS_UP_TO = 0.08
+_LARGE_DOTS_UP_TO = 0.2
 """Points per cell below which a point is drawn four dots large."""
 _COLOUR_CODE = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
 _DOT = 0.25
@@ -54,7 +54,7 @@ class Picture:
     lines: list[TextLine]
     frame: Frame | None = None
 
-    def __rich_console__(self, *_: object) -> Iterator[Segment]:
+    def __rich_console__(self, console: object, options: object) -> Iterator[Segment]:
         for line in self.lines:
             yield from line
             yield Segment.line()
@@ -88,6 +88,11 @@ def draw_plot(plot: Plot, width: int, height: int, look: Look | None = None) -> 
         if math.isfinite(mark.x + mark.y):
             sheet.write(mark.text, frame, mark.x, mark.y, mark.colour, mark.boxed)
     return Picture([*above, *sheet.lines(), [Segment(names, ink(look.muted))], *below], frame)
+
+
+def group_glyph(group: int, look: Look) -> str:
+    """What stands for a group's dots in a legend."""
+    return chr(_GROUP_GLYPHS[group % len(_GROUP_GLYPHS)]) if look.depth == "none" else "●"
 
 
 def round_ticks(low: float, high: float, most: int) -> tuple[list[float], list[str]]:

@@ -50,7 +50,7 @@ class StatusLine(Canvas):
         line = [title]
         for rank in range(len(facts), -1, -1):
             kept = "".join(f" · {text}" for place, text in facts if text and place <= rank)
-            line = [title, Segment(printable(kept), clickable("screen.about", ink()))]
+            line = [title, Segment(printable(kept), clickable("screen.dialog('about')", ink()))]
             if line_width(line) <= width:
                 break
         return shortened(line, width)
@@ -117,9 +117,11 @@ class KeyBar(Canvas):
         }
         always, shared = shared[-_ALWAYS_HINTED:], shared[:-_ALWAYS_HINTED]
         right = [*as_many_as_fit((hints[each] for each in always), width), Segment(" ")]
-        ordered = {
-            each.binding.action: hints[each] for each in [*shared[:3], *own[:1], *shared[3:], *own[1:]]
-        }
+        if self.session.current is None or self.explorer.workspace.page.STEPS:
+            wanted = [*shared[:3], *own[:1], *shared[3:], *own[1:]]
+        else:
+            wanted = [*own, *(each for each in shared if each.binding.action.startswith("dialog"))]
+        ordered = {each.binding.action: hints[each] for each in wanted}
         left = as_many_as_fit(ordered.values(), width - line_width(right) - 3)
         return [apart([Segment(" "), *left], right, width)]
 

@@ -7,6 +7,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import BUILTIN_THEMES, Theme
 
+from ...core.text import printable
 from ..drawing.look import Look
 from ..drawing.terminal import ASCII
 
@@ -23,7 +24,7 @@ def theme_of(look: Look) -> Theme:
         primary=look.accent,
         accent=look.accent,
         warning=look.mark,
-        error="#d70000" if look.light else "#ff8787",
+        error=look.high,
         success=look.good,
         foreground=look.text,
         background=look.paper,
@@ -42,6 +43,12 @@ def theme_of(look: Look) -> Theme:
     )
 
 
-class AsciiGlyphs(LineFilter):
+class SafeGlyphs(LineFilter):
+    """Textual's widgets show text that we never see, such as the names of files."""
+
+    def __init__(self, *, ascii: bool) -> None:
+        super().__init__()
+        self._glyphs = ASCII if ascii else {}
+
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(ASCII), style, control) for text, style, control in segments]
+        return [Segment(printable(text).translate(self._glyphs), style) for text, style, _ in segments]

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
+from ...core.errors import InputError
+from ...core.jobs.job import Job
 from ...core.jobs.run import Run
-from ..session.opening import Opened
+from ..session.opening import Opened, open_job, open_run
+from ..session.tasks import Task
 from ..widgets.canvas import Connected
-from ..widgets.keys import key
 from ..widgets.page import Page
 from ..widgets.pane import Pane
+from . import dialogs
 from .bars import KeyBar, Notice, StatusLine, TabBar
 from .pages import PAGES, page_for
-
-if TYPE_CHECKING:
-    from ..dialogs.find import Matches
+from .shared_keys import SHARED_KEYS
 
 _SECONDS_PER_STEP = 0.7
 _LONGEST_PLAY = 20
@@ -41,31 +44,7 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
     ESCAPE_TO_MINIMIZE = False
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("]", "step(1)", "Next or previous iteration", "step", shown_as="] ["),
-        key("[", "step(-1)"),
-        key("}", "go_to_last", "Last iteration, or the start", shown_as="} {"),
-        key("{", "go_to(0)"),
-        key("space", "play", "Play or pause", "play"),
-        key("/", "find", "Find by name or description, or paste a list", "find"),
-        key("n", "next_marked(1)", "Next or previous marked row", shown_as="n N"),
-        key("N", "next_marked(-1)"),
-        key("c", "cluster(1)", "Next or previous cluster", "cluster", shown_as="c"),
-        key("C", "cluster(-1)"),
-        key("i", "about", "What was read, prepared and set aside"),
-        *(
-            key(str(number + 1), f"page({number})", *(("Change screen", "", "1–6") if not number else ()))
-            for number in range(len(PAGES))
-        ),
-        key("tab", "app.focus_next", "Next pane"),
-        key("shift+tab", "app.focus_previous"),
-        key("f", "full_screen", "This pane alone, or all of them"),
-        key("t", "app.switch_theme", "Light or dark theme"),
-        key("colon,ctrl+p", "app.command_palette", "Search all actions", shown_as=": Ctrl-p"),
-        key("escape", "back", "Back out: cancel, leave full screen, unmark"),
-        key("?", "help", "This help", "help"),
-        key("q", "quit", "Quit", "quit"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*SHARED_KEYS]
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,6 +52,7 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         self._pages: dict[int, Page] = {}
         self._last_focus: dict[int, Pane] = {}
         self._player: Timer | None = None
+        self._job_task: Task[Opened] | None = None
 
     def compose(self) -> ComposeResult:
         yield from (TabBar(), StatusLine(), KeyBar(), Notice())
@@ -85,16 +65,47 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
     def is_playing(self) -> bool:
         return self._player is not None
 
-    def open(self, opened: Opened) -> None:
+    def run(self, job: Job, *, afresh: bool = False, correctable: bool = False) -> None:
+        """In the background. If a `correctable` job fails, its form comes back with the reason."""
+        reader, current = self.session.reader, None if afresh else self.state
+
+        def failed(message: str) -> None:
+            if correctable and not task.cancelled and self.is_active:
+                self.app.push_screen(dialogs.method(self, job))
+            self.explorer.tell(message, failed=not task.cancelled)
+
+        self.session.drop(self._job_task)
+        task = self._job_task = self.session.start(
+            "Running", lambda progress: open_job(job, reader, progress, current), self.open, failed
+        )
+
+    def use(self, run: Callable[[], Run], message: str = "", page: int | None = None) -> None:
+        """Gives every screen the clustering of another run on the same data."""
+
+        def done(opened: Opened) -> None:
+            self.open(replace(opened, messages=(message,) * bool(message)), page)
+
+        self.session.start("Opening the clusters", lambda progress: open_run(run(), progress), done)
+
+    def open(self, opened: Opened, page: int | None = None) -> None:
         """Shows what a job gave, on the screen that suits it."""
         self._pause()
+        # What is open speaks of the rows of the run that is leaving.
+        while self.app.screen is not self:
+            self.app.pop_screen()
         self.session.show(opened.state)
-        number = page_for(opened.run)
-        self._show_page(
-            number if number or not self._pages else self.page_number, opened.run if number else None
-        )
+        own = page_for(opened.run)
+        stays = self.page_number if self._pages and not PAGES[self.page_number].result else 0
+        self._show_page(own or (stays if page is None else page), opened.run if own else None)
+        if offer := dialogs.counts_offer(self, opened.run):
+            self.app.push_screen(offer)
         for message in opened.messages:
             self.explorer.tell(message)
+        if self.explorer.has_shown_a_frame:
+            self.session.remember(opened.run.job)
+
+    def offer_recent(self) -> None:
+        self.session.remember(self.state.run.job, offering=self.state.is_legacy and not self.state.overlay)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.session.current is not None or action in _WITHOUT_A_RUN
@@ -129,10 +140,16 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
     def action_list_cluster(self, cluster: int) -> None:
         self.session.select_cluster(cluster)
 
-    def action_find(self) -> None:
-        from ..dialogs.find import Find
+    def action_dialog(self, name: str) -> None:
+        try:
+            self.app.push_screen(dialogs.BY_NAME[name](self))
+        except InputError as error:
+            self.explorer.tell(str(error))
 
-        self.app.push_screen(Find(), self._mark)
+    def action_undo(self) -> None:
+        self._pause()
+        self.session.undo()
+        self._show_page(self.page_number)
 
     def action_next_marked(self, by: int) -> None:
         row = self.state.next_marked(by)
@@ -140,11 +157,6 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
             self.explorer.tell("Nothing is marked; press / to find.")
         else:
             self.session.select(row)
-
-    def action_about(self) -> None:
-        from ..dialogs.about import About
-
-        self.app.push_screen(About(self.page.shown_run()))
 
     def action_help(self) -> None:
         from ..dialogs.help import Help
@@ -169,7 +181,10 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
             self.session.change(row=None, marked=state.marked[: None if state.row is not None else 0])
 
     def action_quit(self) -> None:
-        self.app.exit()
+        if self.session.has_unsaved_work:
+            self.app.push_screen(dialogs.unsaved_work(self))
+        else:
+            self.app.exit()
 
     def _show_page(self, number: int, result: Run | None = None) -> None:
         if isinstance(self.focused, Pane):
@@ -208,7 +223,3 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         if self._player is not None:
             self._player.stop()
             self._player = None
-
-    def _mark(self, matches: Matches | None) -> None:
-        if matches is not None:
-            self.session.change(marked=matches.marked, row=matches.chosen)

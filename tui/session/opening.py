@@ -1,62 +1,126 @@
-"""From a job to the state in which the explorer opens it."""
+"""From a job, or a saved run, to the state in which the explorer shows it."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...core.clustering.options import KMeansOptions
-from ...core.jobs.execute import analyse, prepare_source
+from ...core.classifying.options import ClassifyOptions
+from ...core.clustering.options import STARTS, KMeansOptions, SearchOptions
+from ...core.jobs.execute import analyse, prepare_source, run_job
 from ...core.jobs.job import Job, LegacyOptions
 from ...core.jobs.run import Run
-from ...core.matrix import Matrix, Texts
+from ...core.matrix import Texts
+from ...core.preparing.prepared import Prepared
 from ...core.running.progress import Progress
+from ...core.saving.archive import is_saved_run
+from ...core.text import counted
+from .reader import Reader
 from .state import State
 
 if TYPE_CHECKING:
     from ...legacy_port.overlay import Overlay
 
+_ORDERING = "Ordering the rows"
+
 
 @dataclass(frozen=True, eq=False)
 class Opened:
     run: Run
-    """As the job gave it. If it has no clustering, `state` holds another run on its data."""
+    """As the job gave it. If it has no clustering, `state` holds another run on the same data."""
     state: State
     messages: Texts = ()
 
 
-class Reader:
-    """Keeps the file last read, so that changing a job does not read it again; a pipe could not be."""
-
-    def __init__(self) -> None:
-        self._pipes: dict[str, object] = {}
-        self._last: tuple[object, Matrix] | None = None
-
-    def matrix(self, job: Job, progress: Progress) -> Matrix:
-        from ...core.reading.files.opening import rereadable
-        from ...core.reading.source import arrange, read_file
-
-        asked = job.source, job.reading.of_file
-        if self._last is None or self._last[0] != asked:
-            source = self._pipes[job.source] = self._pipes.get(job.source) or rereadable(job.source, progress)
-            self._last = asked, read_file(source, job.reading.of_file, progress).matrix
-        return arrange(self._last[1], job.reading)
-
-
-def open_job(job: Job, reader: Reader, progress: Progress) -> Opened:
+def open_job(job: Job, reader: Reader, progress: Progress, current: State | None = None) -> Opened:
+    """A saved run is shown as it was saved, unless the job asks for more than its name."""
     if isinstance(job.method, LegacyOptions):
         from ...legacy_port.workflow import run_workflow
 
         return open_run(run_workflow(job, progress), progress)
-    data = prepare_source(job, reader.matrix(job, progress), progress)
-    return open_run(analyse(job, data, progress), progress)
+    if job == Job(job.source, KMeansOptions()) and is_saved_run(job.source):
+        return _open_saved(job.source, progress)
+    if isinstance(job.method, KMeansOptions):
+        return _cluster(job, _data_for(job, reader, current, progress), progress)
+    run = run_on(job, reader, current, progress)
+    if current is not None and not run.clustering and has_data_of(job, current):
+        return Opened(run, current)
+    data = _data_for(job, reader, current, progress) if run.classification else run.data
+    return _beside_clusters(run, job, data, progress)
 
 
-def open_run(run: Run, progress: Progress, overlay: "Overlay | None" = None) -> Opened:
-    progress("Ordering the rows", 1.0)
-    state = State.of(run, iteration=0 if isinstance(run.job.method, LegacyOptions) else None)
+def open_run(run: Run, progress: Progress, overlay: Overlay | None = None) -> Opened:
+    """`run` has a clustering. The Perl workflow opens at its start, to be stepped through."""
+    progress(_ORDERING, 1.0)
     if overlay is None:
-        return Opened(run, state)
-    state = State.of(run, iteration=overlay.first_iteration)
+        return Opened(run, State.of(run, iteration=0 if isinstance(run.job.method, LegacyOptions) else None))
     marked = np.unique(np.array(overlay.marked_rows, dtype=np.intp))
-    return Opened(run, replace(state, overlay=overlay, marked=marked), (overlay.verdict,))
+    state = replace(State.of(run, iteration=overlay.first_iteration), overlay=overlay, marked=marked)
+    return Opened(run, state, (overlay.verdict,))
+
+
+def run_on(job: Job, reader: Reader, current: State | None, progress: Progress) -> Run:
+    if isinstance(job.method, ClassifyOptions):
+        return run_job(job, reader.matrix(job, progress), progress)
+    return analyse(job, _data_for(job, reader, current, progress), progress)
+
+
+def has_data_of(job: Job, state: State) -> bool:
+    """Whether `job` would prepare what `state` shows. The distance decides which rows are set aside."""
+    base, distance = state.base, state.clustering.distance_name
+    return getattr(job.method, "distance", distance) == distance and replace(job, method=base.method) == base
+
+
+def chosen_k(run: Run, k: int) -> Run:
+    """The k-means run behind one k of a choice."""
+    assert run.choice is not None
+    search = {each.name: getattr(run.job.method, each.name) for each in SearchOptions.declared()}
+    return Run(replace(run.job, method=KMeansOptions(k=k, **search)), run.data, run.choice.clustering(k))
+
+
+def _data_for(job: Job, reader: Reader, current: State | None, progress: Progress) -> Prepared:
+    if current is not None and has_data_of(job, current):
+        return current.run.data
+    return prepare_source(job, reader.matrix(job, progress), progress)
+
+
+def _cluster(job: Job, data: Prepared, progress: Progress) -> Opened:
+    method, remark, messages = job.method, "", []
+    assert isinstance(method, KMeansOptions)
+    if method.k is None and method.init in STARTS:
+        from ...core.choosing.suggestion import suggest_k
+
+        suggestion = suggest_k(data, method, seed=job.preparing.seed, progress=progress)
+        job, remark = replace(job, method=replace(method, k=suggestion.k)), "by silhouette"
+        messages.append(f"{suggestion.reason} Press 3 to compare others, or m to set k.")
+    if data.matrix.notes or data.set_aside:
+        first, *others = [*map(str, data.set_aside), *data.matrix.notes]
+        messages.append(first + f" Press i for {counted(len(others), 'more note')}." * bool(others))
+    opened = open_run(analyse(job, data, progress), progress)
+    return Opened(opened.run, replace(opened.state, remark=remark), tuple(messages))
+
+
+def _open_saved(path: str, progress: Progress) -> Opened:
+    from ...core.saving.reopening import reopen
+
+    run = reopen(path, progress)
+    return _beside_clusters(
+        run, Job(path, KMeansOptions()) if run.classification else run.job, run.data, progress
+    )
+
+
+def _beside_clusters(run: Run, job: Job, data: Prepared, progress: Progress) -> Opened:
+    """Every screen needs clusters, so a run without any gets the most fitting. `job` gives `data`."""
+    if run.clustering:
+        return open_run(run, progress)
+    if run.choice:
+        k = next((k for k in reversed(run.choice.best.values()) if k), run.choice.ks[0])
+        return Opened(run, open_run(chosen_k(run, run.choice.best.get("silhouette") or k), progress).state)
+    if run.tree:
+        tree = run.tree.cut(min(2, len(run.tree.order)))
+        job = replace(job, method=replace(job.method, k=tree.k))
+        return open_run(replace(run, job=job, tree=tree, clustering=tree.clustering), progress)
+    opened = _cluster(replace(job, method=KMeansOptions()), data, progress)
+    return Opened(run, opened.state) if run.classification else opened

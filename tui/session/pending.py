@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from ...core.running.progress import Progress
+from ...core.running.progress import Progress, silent
 from .session import Session
 from .tasks import Task
 
@@ -18,12 +18,22 @@ class Pending(Generic[Result]):
         self.task: Task[Result] | None = None
         self._inputs: object = self
 
-    def get(self, inputs: object, work: Callable[[Progress], Result]) -> Result | None:
-        """The result for `inputs`, or None for now. `work` starts whenever they differ from the last."""
-        if inputs != self._inputs:
+    def get(
+        self, inputs: object, work: Callable[[Progress], Result], *, at_once: bool = False
+    ) -> Result | None:
+        """The result for `inputs`, or None for now. `work` starts whenever they differ from the last.
+
+        Work that is done `at_once` is too quick to be worth an empty frame.
+        """
+        if inputs != self._inputs and at_once:
+            self.put(inputs, work(silent))
+        elif inputs != self._inputs:
             self.put(inputs, None)
             self.task = self.session.start(self.title, work, self._keep, self._fail)
         return self.value
+
+    def has(self, inputs: object) -> bool:
+        return self.value is not None and inputs == self._inputs
 
     def put(self, inputs: object, value: Result | None) -> None:
         """For a result that is at hand, as from a saved run."""

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from ...core.errors import InputError
+from ...core.jobs.job import Job
+from ...core.jobs.run import Run
 from ...core.matrix import Indices
 from ...core.running.progress import Progress
-from .opening import Reader
+from .reader import Reader
 from .state import State
 from .tasks import Task
 from .walk import Step
 
 Result = TypeVar("Result")
+
+_MOST_UNDONE = 30
 
 
 class Listener(Protocol):
@@ -72,15 +77,43 @@ class Session:
     def select_cluster(self, cluster: int) -> None:
         self.change(cluster=cluster % self.state.clustering.k, row=None)
 
-    def show(self, state: State, *, undoable: bool = True) -> None:
+    def show(self, state: State) -> None:
         """Opens another run. On the same data, what was selected and how it was viewed carry over."""
         old = self.current
-        if old is not None and undoable:
-            self.earlier.append(old)
+        if old is not None and old.run is state.run:
+            return
+        if old is not None:
+            self.earlier = [*self.earlier[-_MOST_UNDONE + 1 :], old]
         if old is not None and old.run.data is state.run.data:
             kept = {name: getattr(old, name) for name in ("limits", "column_order", "row", "marked")}
             state = replace(state, view=replace(old.view, iteration=state.iteration), **kept)
         self._enter(state)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return any(state.unsaved for state in [*self.earlier, self.current] if state)
+
+    def saved(self, run: Run) -> None:
+        """Saving the run in view settles the runs that led to it too."""
+        if run is self.state.run:
+            self.earlier = [replace(state, unsaved=False) for state in self.earlier]
+            self.change(unsaved=False)
+
+    def remember(self, job: Job, *, offering: bool = False) -> None:
+        """Adds `job` to the recent ones; or, if `offering`, points to the latest of them."""
+
+        def work(_: Progress) -> str:
+            from ...core.saving.recent import recent_jobs, remember
+
+            if not offering:
+                remember(job)
+            return next((Path(each.job.source).name for each in recent_jobs()), "") if offering else ""
+
+        def done(name: str) -> None:
+            if name:
+                self.listener.tell(f"Press o to run a recent job again, such as that on {name}.")
+
+        self.watch(Task("", work, self.threads, heavy=False), done)
 
     def undo(self) -> None:
         if self.earlier:
@@ -144,7 +177,7 @@ class Session:
         self.listener.redraw()
 
     def _enter(self, state: State) -> None:
-        self.current = state
+        self.current = state.following_row()
         self.go_to(state.iteration)
 
     def _catch_up(self) -> None:

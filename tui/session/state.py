@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...core.clustering.options import KMeansOptions
 from ...core.clustering.result import Clustering
-from ...core.jobs.job import LegacyOptions
+from ...core.comparing.partition import Partition
+from ...core.jobs.job import Job, LegacyOptions
 from ...core.jobs.run import Run
 from ...core.matrix import Indices, Matrix
 from ...core.viewing.colours import ColourLimits
@@ -32,6 +34,8 @@ class State:
     """In force: those of `view`, or else of the data."""
     row_strips: tuple[Strip, ...]
     column_strips: tuple[Strip, ...]
+    labels: Partition | None
+    """The known classes, if any row has one."""
     column_order: Indices | None = None
     cluster: int = 0
     """The one whose members are listed; that of `row`, if there is one."""
@@ -41,16 +45,19 @@ class State:
     overlay: "Overlay | None" = None
     remark: str = ""
     """A few words for the status line, such as how k was chosen."""
+    unsaved: bool = False
+    """Whether it holds names or a branch that would be lost on quitting."""
 
     @classmethod
-    def of(cls, run: Run, *, iteration: int | None = None, remark: str = "") -> "State":
+    def of(cls, run: Run, *, iteration: int | None = None) -> "State":
         """At `iteration`, or at the last. It takes long on a large matrix, so make it in the background."""
         assert run.clustering is not None
         walk, matrix = Walk(run.clustering), run.data.matrix
         step = walk.step(run.clustering.iterations if iteration is None else iteration)
         view = View(iteration=step.iteration)
         strips = strips_of(matrix.rows), strips_of(matrix.columns)
-        return cls(run, walk, step, view, view.limits_for(matrix.values), *strips, remark=remark)
+        labels = Partition.of_labels(matrix.rows.labels or ()) if any(matrix.rows.labels or ()) else None
+        return cls(run, walk, step, view, view.limits_for(matrix.values), *strips, labels)
 
     @property
     def clustering(self) -> Clustering:
@@ -59,6 +66,17 @@ class State:
     @property
     def matrix(self) -> Matrix:
         return self.run.data.matrix
+
+    @property
+    def base(self) -> Job:
+        """A k-means job on the same data, from which the form and the other screens make theirs."""
+        from ...core.steering.branches import _as_kmeans
+
+        job = self.run.job
+        if isinstance(job.method, KMeansOptions) and job.method.init not in dict(job.files):
+            return job
+        job = _as_kmeans(self.run)
+        return replace(job, method=replace(job.method, k=self.clustering.k))
 
     @property
     def iteration(self) -> int:

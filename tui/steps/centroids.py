@@ -14,30 +14,32 @@ from ..drawing.layers import Band, Curve, Mark, Plot
 from ..drawing.lines import TextLine, as_many_as_fit, clipped, side_by_side
 from ..drawing.look import ink
 from ..drawing.plots import covering, draw_plot
-from ..widgets.keys import key
+from ..widgets.keys import CLUSTER_KEYS
 from ..widgets.pane import Pane
 
 _MOST_OVERLAID = 12
 _MOST_PANELS = 12
-_LEAST_PANEL = 22, 6
-_ROOMY_PANEL = 30, 8
+_LEAST_PANEL = 18, 6
+_ROOMY_PANEL = 27, 9
+_CELLS_PER_LINE = 3
+"""The shape of a panel that reads best."""
+_LINES_FOR_THICK_CURVES = 12
 _SPREAD_PERCENTILES = 10, 90
 _CELLS_SAMPLED = 150_000
 _MOST_POINTS = 120
+_FEW_COLUMNS = 30
 
 
 class Centroids(Pane):
     NAME = "Centroids"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("right,l,down,j", "screen.cluster(1)", "Next or previous cluster", shown_as="→ ← l h"),
-        key("left,h,up,k", "screen.cluster(-1)"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*CLUSTER_KEYS]
 
     def __init__(self) -> None:
         super().__init__()
         self.wanted_apart: bool | None = None
         """None draws them apart wherever all have room."""
-        self.apart = False
+        self.apart = self._is_tall = False
+        self._shown, self._points = range(0), 1
 
     def toggle(self) -> None:
         self.wanted_apart = not self.apart
@@ -45,7 +47,7 @@ class Centroids(Pane):
 
     def draw(self, width: int, height: int) -> list[TextLine]:
         state, k = self.state, self.state.clustering.k
-        across, down = _grid(k, width, height, _ROOMY_PANEL)
+        across, down = _grid(k, width, height, _LEAST_PANEL if self._is_jagged else _ROOMY_PANEL)
         self.apart = across * down >= k if self.wanted_apart is None else self.wanted_apart
         if not self.explorer.has_shown_a_frame:
             return []
@@ -56,7 +58,7 @@ class Centroids(Pane):
         return [self.strong(self.NAME), self.muted(" one per cluster" if self.apart else " overlaid")]
 
     def corner(self, width: int) -> TextLine:
-        shown, k = self._remembered.get("lines") and self._shown, self.state.clustering.k
+        shown, k = self._shown, self.state.clustering.k
         return [self.muted(f"{shown[0] + 1}–{shown[-1] + 1} of {k}")] if shown and len(shown) < k else []
 
     def footing(self, width: int) -> TextLine:
@@ -80,12 +82,18 @@ class Centroids(Pane):
             )
         return as_many_as_fit(parts, width, " ")
 
+    @property
+    def _is_jagged(self) -> bool:
+        """Curves through many columns cannot be told apart when overlaid."""
+        return self.state.matrix.shape[1] > _FEW_COLUMNS
+
     def _draw(self, width: int, height: int) -> list[TextLine]:
         state, k = self.state, self.state.clustering.k
         across, down = _grid(k, width, height, _LEAST_PANEL) if self.apart else (1, 1)
         count = across * down if self.apart else _MOST_OVERLAID
         first = state.cluster // count * count
         self._shown = shown = range(first, min(first + count, k))
+        self._is_tall = height // down >= _LINES_FOR_THICK_CURVES and not self._is_jagged
         self._points = min(width // across, _MOST_POINTS)
         groups = [[cluster] for cluster in shown] if self.apart else [list(shown)]
         size = width // across, height // down
@@ -107,7 +115,9 @@ class Centroids(Pane):
             before = self._narrow(step.previous_centroids[[focus]])[1][0]
             curves.append(Curve(x, before, look.faint(cluster_colour(focus))))
         placed = sorted(zip(clusters, now, strict=True), key=lambda pair: pair[0] == focus)
-        curves += [Curve(x, profile, cluster_colour(cluster), thick=True) for cluster, profile in placed]
+        curves += [
+            Curve(x, profile, cluster_colour(cluster), thick=self._is_tall) for cluster, profile in placed
+        ]
         if state.overlay is not None and step.iteration in state.overlay.centroids:
             curves += [
                 Curve(x, each, look.mark) for each in state.overlay.centroids[step.iteration][clusters]
@@ -125,7 +135,13 @@ class Centroids(Pane):
         # Each curve's number stands where it is farthest above the others.
         peaks = (now - now.mean(axis=0) * (len(now) > 1)).argmax(axis=1)
         marks = [
-            Mark(x[peak], profile[peak], str(cluster + 1), cluster_colour(cluster), cluster == state.cluster)
+            Mark(
+                float(x[peak]),
+                profile[peak],
+                str(cluster + 1),
+                cluster_colour(cluster),
+                cluster == state.cluster,
+            )
             for cluster, profile, peak in zip(clusters, now, peaks, strict=True)
             if not self.apart or len(x) == 1
         ]
@@ -161,7 +177,7 @@ class Centroids(Pane):
 
 
 def _grid(k: int, width: int, height: int, least: tuple[int, int]) -> tuple[int, int]:
-    """Panels across and down: as many of the k as fit, shaped most nearly like `least`."""
+    """Panels across and down: as many of the k as fit, each at least `least` in size."""
     count = min(k, _MOST_PANELS)
     most_down = max(1, height // least[1])
     grids = [
@@ -171,6 +187,7 @@ def _grid(k: int, width: int, height: int, least: tuple[int, int]) -> tuple[int,
 
     def merit(grid: tuple[int, int]) -> tuple[int, float]:
         across, down = grid
-        return min(across * down, count), min(width / across / least[0], height / down / least[1])
+        shown = min(across * down, count)
+        return shown, min(width / across / _CELLS_PER_LINE, height / down) * shown / (across * down)
 
     return max(grids, key=merit)

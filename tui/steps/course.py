@@ -18,7 +18,7 @@ from ..widgets.pane import Pane
 
 _BARS = "·▁▂▃▄▅▆▇█"
 _LINES_FOR_PLOTS = 12
-_WIDEST_CELL = 12
+_WIDEST_CELL = 16
 
 
 class Course(Pane):
@@ -77,7 +77,8 @@ class Course(Pane):
                 styled(each, (number + after).rjust(cell), self.look.legible(cluster_colour(path[each])))
                 for each, number in zip(shown, numbers, strict=True)
             ]
-            lines.append(line(state.matrix.row_names[state.row], cells, f"in {path[state.iteration] + 1}"))
+            name = state.matrix.row_names[state.row] if label > 9 else state.noun
+            lines.append(line(name, cells, f"in {path[state.iteration] + 1}"))
         if height > len(lines):
             if cell > len(str(history.last)):
                 numbers = [styled(each, f"{each}{after}".rjust(cell), self.look.muted) for each in shown]

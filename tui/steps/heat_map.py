@@ -184,7 +184,11 @@ class HeatMap(Pane):
         if not len(members) or not len(columns):
             return []
         block = state.view.shown_values(state.matrix.values[members])[:, columns]
-        value = "missing" if np.isnan(block).all() else "mean " * (block.size > 1) + brief(np.nanmean(block))
+        value = (
+            "missing"
+            if np.isnan(block).all()
+            else "mean " * (block.size > 1) + brief(float(np.nanmean(block)))
+        )
         count = int(rows.stops[line] - rows.starts[line])
         row = state.matrix.row_names[members[0]] if count == 1 else counted(count, state.noun)
         column = state.matrix.column_names[columns[0]] if len(columns) == 1 else f"{len(columns):,} columns"

@@ -10,8 +10,8 @@ from rich.style import Style
 from ...core.matrix import Indices
 from ...core.viewing.colours import cluster_colour
 from ..drawing.binning import Averager, Bins
-from ..drawing.heat import colour_key, heat_lines, missing_key, slots_per_line
-from ..drawing.lines import TextLine, as_many_as_fit, axis_labels, fitted, padded
+from ..drawing.heat import colour_key, column_names, heat_lines, missing_key, slots_per_line
+from ..drawing.lines import TextLine, as_many_as_fit, fitted, padded
 from ..drawing.look import Look, ink
 from ..drawing.strips import legend, strip_across, strip_down
 from ..session.state import State
@@ -51,10 +51,10 @@ class HeatPicture:
         columns.total, columns.room = breadth, self.cells
         columns.scroll()
         idle = self.cells % columns.count if columns.count < self.cells else 0
-        if idle <= _MOST_IDLE_SHARE * self.cells:
+        # Narrow columns must be of one width; in wide ones, a cell more or less does not show.
+        if idle <= (_MOST_IDLE_SHARE * self.cells if self.cells < 4 * columns.count else 2):
             self.cells, self.name_width = self.cells - idle, self.name_width + idle
         self.left = self.name_width + beside
-        self.shown_columns = np.arange(columns.first, columns.stop)
         self.columns = Bins.even(columns.first, columns.count, self.cells)
         self.rows_window = rows
 
@@ -91,7 +91,9 @@ class HeatPicture:
         return [
             *above,
             *body,
-            self._column_names(),
+            column_names(
+                state.matrix.column_names, state.column_order, self.columns, self.left, self.width, look
+            ),
             self._key(bool(np.isnan(means[~self.slots.dividing]).any())),
             *self.legends,
         ]
@@ -170,15 +172,6 @@ class HeatPicture:
         before, cell, after = Segment.divide(line, [across, across + 1, self.cells])
         paper = cell[0].style.bgcolor if cell[0].style else None
         return [*before, Segment("□", ink("#000000", paper and paper.name, bold=True)), *after]
-
-    def _column_names(self) -> TextLine:
-        shown, names = self.shown_columns, self.state.matrix.column_names
-        shown = shown[:: max(1, len(shown) // self.cells)]
-        middles = (shown - shown[0] + 0.5) * self.cells / len(self.shown_columns) - 0.5 + self.left
-        line, _ = axis_labels(
-            middles.tolist(), [names[each] for each in self.column_order[shown]], self.width
-        )
-        return [Segment(line, ink(self.look.muted))]
 
     def _key(self, has_gaps: bool) -> TextLine:
         look, state = self.look, self.state

@@ -25,12 +25,12 @@ Value = TypeVar("Value")
 _BYTES_PER_SEGMENT = 32
 
 
-class Connected(Widget):
+class Connected:
     """A widget's way to what the whole explorer shares."""
 
     @property
     def explorer(self) -> Explorer:
-        return cast("Explorer", self.app)
+        return cast("Explorer", cast(Widget, self).app)
 
     @property
     def session(self) -> Session:
@@ -45,7 +45,7 @@ class Connected(Widget):
         return self.explorer.look
 
 
-class Canvas(Connected):
+class Canvas(Widget, Connected):
     """`paint` is called after every change to the session, and after `self.explorer.redraw()`."""
 
     ALLOW_SELECT = False

@@ -27,3 +27,9 @@ def cursor_keys(noun: str) -> list[Binding]:
         key("home,g", "end(-1)", f"First or last {noun}", shown_as="g G"),
         key("end,G", "end(1)"),
     ]
+
+
+CLUSTER_KEYS = [
+    key("right,l", "screen.cluster(1)", "Next or previous cluster", shown_as="→ ← l h"),
+    key("left,h", "screen.cluster(-1)"),
+]

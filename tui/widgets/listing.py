@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from rich.cells import cell_len
@@ -13,7 +13,7 @@ from textual.binding import BindingType
 
 from ...core.matrix import Indices
 from ...core.table import Table, plain_values
-from ...core.text import cell_text
+from ...core.text import column_text
 from ..drawing.lines import TextLine, fitted, padded
 from ..drawing.look import ink
 from .canvas import clickable
@@ -23,9 +23,10 @@ from .pane import Pane
 _ITEMS_MEASURED = 300
 _WIDEST = 24
 _NARROWEST_CUT = 8
-_AMPLE_WIDTH = 90
+_WIDTH_FOR_WIDE_GAPS, _AMPLE_WIDTH = 56, 90
 _FEW_ITEMS = 20
 _LINES_PER_NOTCH = 3
+NO_ITEMS: Indices = np.empty(0, dtype=np.intp)
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,19 @@ class Column:
     title: str
     values: Callable[[Indices], Sequence[Any] | np.ndarray]
     """Of the given items: text, or numbers with NaN for none."""
-    text: Callable[[Any], str] = cell_text
+    text: Callable[[Any], str] | None = None
     style: Callable[[int, Any], Style | None] = lambda item, value: None
     width: int | None = None
-    """None fits a sample of the values. The last column, if it is text, takes what is left."""
+    """For numbers; None fits a sample of the values. The last column, if it is text, takes what is left."""
+    stretches: bool = False
+    """It takes what the others leave."""
+
+
+class _Fit(NamedTuple):
+    width: int
+    right: bool
+    gap: int
+    text: Callable[[Any], str]
 
 
 class Listing(Pane):
@@ -48,6 +58,9 @@ class Listing(Pane):
         key("S", "reverse", "Reverse the order"),
         key("enter", "open"),
     ]
+
+    FRAMED: ClassVar[bool] = True
+    """Without a frame it has no line of titles either."""
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -89,7 +102,7 @@ class Listing(Pane):
         items = self.ordered()
         if not len(items):
             return self.message(self.empty_message(), width, height)
-        place, room = self._place(), height - 1
+        place, room = self.place, height - 1
         if place is not None and (place, self.current, room) != self._followed:
             is_near = self._top - room <= place < self._top + 2 * room
             self._top = min(max(self._top, place - room + 1), place) if is_near else place - room // 2
@@ -97,18 +110,20 @@ class Listing(Pane):
         self._top = max(0, min(self._top, len(items) - room))
         visible = items[self._top : self._top + room]
 
-        sizes = self.remembered("sizes", (self.inputs(), width), lambda: self._measure(width - 1))
+        fits = self.remembered("fits", (self.inputs(), width), lambda: self._measure(width))
         heads: TextLine = []
         lines: list[TextLine] = [[] for _ in visible]
-        for number, (column, (size, right)) in enumerate(zip(self.columns(), sizes, strict=False)):
+        for number, (column, fit) in enumerate(zip(self.columns(), fits, strict=False)):
             is_key = column.title == self.sorted_by
             style = clickable(f"sort({number})", ink(None if is_key else self.look.muted, bold=is_key))
-            arrow = "▼" if self.descending else "▲"
-            heads.append(Segment((arrow if is_key else " ") + padded(column.title, size, right=right), style))
+            arrow = ("▼" if self.descending else "▲") * is_key
+            heads.append(
+                Segment(arrow.rjust(fit.gap) + padded(column.title, fit.width, right=fit.right), style)
+            )
             values = plain_values(column.values(visible))
             for line, item, value in zip(lines, visible.tolist(), values, strict=True):
-                text = "" if value is None else column.text(value)
-                line.append(Segment(" " + padded(text, size, right=right), column.style(item, value)))
+                text = padded("" if value is None else fit.text(value), fit.width, right=fit.right)
+                line.append(Segment(" " * fit.gap + text, column.style(item, value)))
         if place is not None and 0 <= place - self._top < len(lines):
             line = fitted(lines[place - self._top], width)
             lines[place - self._top] = list(Segment.apply_style(line, self.look.highlight))
@@ -121,17 +136,17 @@ class Listing(Pane):
         return [self.muted(f"{self._top + 1:,}–{min(self._top + room, count):,} of {count:,}")]
 
     def action_move(self, lines: int) -> None:
-        place = self._place()
+        place = self.place
         self._choose(self._top if place is None else place + lines)
 
     def action_page(self, pages: int) -> None:
-        self._choose((self._place() or self._top) + pages * self._room)
+        self._choose((self.place or self._top) + pages * self._room)
 
     def action_end(self, direction: int) -> None:
         self._choose(0 if direction < 0 else len(self.ordered()))
 
     def action_open(self) -> None:
-        if self.current is not None and self._place() is not None:
+        if self.current is not None and self.place is not None:
             self.opened(self.current)
 
     def action_sort(self, number: int | None = None) -> None:
@@ -148,10 +163,10 @@ class Listing(Pane):
         self.explorer.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        line = self.inside(event)[1] - 1
+        line = event.y - 2 * self.FRAMED
         if 0 <= line < min(self._room, len(self.ordered()) - self._top):
             self._choose(self._top + line)
-            if event.chain > 1:
+            if event.chain > 1 or not self.FRAMED:
                 self.action_open()
 
     def on_mouse_scroll_down(self) -> None:
@@ -164,9 +179,10 @@ class Listing(Pane):
 
     @property
     def _room(self) -> int:
-        return max(1, self.size.height - 3)
+        return max(1, self.size.height - 3 * self.FRAMED)
 
-    def _place(self) -> int | None:
+    @property
+    def place(self) -> int | None:
         places = [] if self.current is None else np.flatnonzero(self.ordered() == self.current)
         return int(places[0]) if len(places) else None
 
@@ -189,26 +205,30 @@ class Listing(Pane):
         numbers = np.asarray(values, dtype=float)
         return items[np.argsort(-numbers if self.descending else numbers, kind="stable")]
 
-    def _measure(self, width: int) -> list[tuple[int, bool]]:
-        """Each column's width, and whether it is aligned to the right."""
+    def _measure(self, width: int) -> list[_Fit]:
+        """How each column is laid out, for as many as fit."""
         items, columns = self.items(), self.columns()
         sample = items[:: max(1, len(items) // _ITEMS_MEASURED)]
-        sizes, short_of_room = [], width < _AMPLE_WIDTH and len(items) > _FEW_ITEMS
+        fits, gap = [], 1 if width < _WIDTH_FOR_WIDE_GAPS else 2
+        short_of_room, width = width < _AMPLE_WIDTH and len(items) > _FEW_ITEMS, width - 1
         for column in columns:
-            values = column.values(sample)
-            is_text = _is_text(values)
-            texts = [column.text(value) for value in plain_values(values) if value is not None]
-            lengths = sorted(map(cell_len, texts)) or [0]
+            values = [value for value in plain_values(column.values(sample)) if value is not None]
+            is_text, text = column.width is None and _is_text(values), column.text or column_text(values)
+            lengths = sorted(cell_len(text(value)) for value in values) or [0]
             # Where room is short, the few longest names do not get to squeeze out a column.
             longest = lengths[len(lengths) * 9 // 10 if is_text and short_of_room else -1]
-            size = column.width or min(max(cell_len(column.title), longest), _WIDEST)
+            size = column.width or min(max(cell_len(column.title), longest), max(_WIDEST, width * 2 // 5))
             if is_text and column is columns[-1] and width >= _NARROWEST_CUT:
                 size = width
             if size > width and (width < _NARROWEST_CUT or not is_text):
                 break
-            sizes.append((min(size, width), not is_text))
-            width -= size + 1
-        return sizes
+            fits.append(_Fit(min(size, width), not is_text, gap if fits else 1, text))
+            width -= size + gap
+        spare = min(max(width + gap, 0), _WIDEST)
+        return [
+            fit._replace(width=fit.width + spare * column.stretches)
+            for fit, column in zip(fits, columns, strict=False)
+        ]
 
 
 class TableListing(Listing):

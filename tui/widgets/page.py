@@ -1,24 +1,135 @@
 """One of the numbered screens."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar, Generic, TypeVar, cast
+
+from textual.widget import Widget
+
+from ...core.errors import InputError
+from ...core.jobs.job import Job, Method
 from ...core.jobs.run import Run
+from ...core.table import Table
+from ...core.viewing.colours import ColourLimits
+from ..session.opening import run_on
+from ..session.pending import Pending
 from .canvas import Connected
+from .keys import key
+
+Kind = TypeVar("Kind", bound=Method)
+
+_CONTRAST = 1.25
+COLOUR_KEYS = [
+    key("z", "zscore", "Z-score the rows, for display only", "z-score"),
+    key(">", f"contrast({1 / _CONTRAST})", "Stronger or weaker colours", "colours", shown_as="> <"),
+    key("<", f"contrast({_CONTRAST})"),
+    key("|", "limits", "Type the colour limits"),
+    key("T", "column_tree", "Columns ordered by a tree, or as in the file"),
+]
+"""For a page with a heat map."""
 
 
-class Page(Connected):
+class Page(Widget, Connected):
     """It lays out panes, and holds the keys and results that they share. It is built when first visited."""
 
     DEFAULT_CSS = "Page { width: 1fr; height: 1fr; }"
+    STEPS: ClassVar[bool] = False
+    """Whether it is for watching iterations, so that the key bar leads with stepping."""
 
     def adopt(self, run: Run) -> None:
-        """Shows a saved result of this screen's kind instead of computing one."""
+        """Shows a result of this screen's kind that is at hand, instead of computing one."""
 
     def entered(self) -> None:
-        """The user has come to this screen."""
+        """The user has come to this screen, or another run has been opened on it."""
 
     def back(self) -> bool:
         """Esc. True if there was something to back out of."""
         return False
 
+    @property
+    def is_own_result(self) -> bool:
+        """Whether it shows something other than the clustering that all screens share."""
+        return isinstance(self, ResultPage)
+
+    def job(self) -> Job:
+        """What the form starts from."""
+        return self.state.base
+
     def shown_run(self) -> Run:
         """What exporting and saving act on."""
         return self.state.run
+
+    def extra_tables(self) -> Mapping[str, Table]:
+        """Those that are on screen but no part of the run."""
+        return {}
+
+    def action_zscore(self) -> None:
+        self.session.change_view(zscored=not self.state.view.zscored, limits=None)
+
+    def action_column_tree(self) -> None:
+        self.session.toggle_column_tree()
+
+    def action_contrast(self, factor: float) -> None:
+        limits = self.state.limits.scaled(factor)
+        if 0 < limits.high - limits.low < float("inf"):
+            self.session.change_view(limits=limits)
+
+    def action_limits(self) -> None:
+        from ..dialogs.prompt import Prompt
+
+        def accept(text: str) -> None:
+            self.session.change_view(limits=ColourLimits.parsed(text) if text.strip() else None)
+
+        now = f"{self.state.limits.low:.4g} {self.state.limits.high:.4g}"
+        help = "The values for full blue and full red. Empty takes those of the data."
+        self.app.push_screen(Prompt("Colour limits", help, accept, now))
+
+
+class ResultPage(Page, Generic[Kind]):
+    """A screen that runs a method of its own on the data in hand."""
+
+    WORK: ClassVar[str]
+    """What the progress bar says."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.result: Pending[Run] = Pending(self.session, self.WORK)
+        self._method: tuple[object, Kind] | None = None
+
+    def default_method(self) -> Kind:
+        raise NotImplementedError
+
+    @property
+    def method(self) -> Kind:
+        """The one that was chosen for this data, or else the default."""
+        if self._method is None or self._method[0] is not self.state.run.data:
+            self.method = self.default_method()
+        assert self._method is not None
+        return self._method[1]
+
+    @method.setter
+    def method(self, method: Kind) -> None:
+        self._method = self.state.run.data, method
+
+    @property
+    def run(self) -> Run | None:
+        """Asking for it starts the work."""
+        state, job, reader = self.state, replace(self.state.base, method=self.method), self.session.reader
+        return self.result.get(
+            (state.run.data, job.method), lambda report: run_on(job, reader, state, report)
+        )
+
+    def adopt(self, run: Run) -> None:
+        self.method = cast(Kind, run.job.method)
+        self.result.put((self.state.run.data, run.job.method), run)
+
+    def entered(self) -> None:
+        self.result.retry()
+
+    def job(self) -> Job:
+        return replace(self.state.base, method=self.method)
+
+    def shown_run(self) -> Run:
+        if (run := self.run) is None:
+            raise InputError("This screen has no result yet.")
+        return run

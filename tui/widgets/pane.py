@@ -7,6 +7,7 @@ from rich.text import Text
 from textual import events
 
 from ...core.text import printable
+from ...core.viewing.colours import cluster_colour
 from ..drawing.lines import TextLine, centred, fitted, line_width, progress_line, shortened
 from ..drawing.look import ink
 from ..session.pending import Pending
@@ -62,21 +63,33 @@ class Pane(Canvas, can_focus=True):
             edge(glyphs[2:4], shortened(self.footing(width - 4), width - 4), []),
         ]
 
+    def shrink_to(self, lines: int) -> None:
+        """Leaves to its neighbours whatever it has beyond `lines` inside the frame."""
+        most = self.app.size.height if self.is_maximized else lines + 2
+        if self.styles.max_height is None or self.styles.max_height.value != most:
+            self.styles.max_height = most
+
     def strong(self, text: str, colour: str | None = None) -> Segment:
         return Segment(printable(text), ink(colour and self.look.legible(colour), bold=True))
 
     def muted(self, text: str) -> Segment:
         return Segment(printable(text), ink(self.look.muted))
 
+    def cluster_heading(self) -> Segment:
+        state = self.state
+        return self.strong(f"Cluster {state.run.cluster_title(state.cluster)}", cluster_colour(state.cluster))
+
+    def prose(self, text: str, width: int) -> list[str]:
+        return [line.plain.strip() for line in Text(printable(text)).wrap(self.app.console, max(1, width))]
+
     def message(self, text: str, width: int, height: int) -> list[TextLine]:
         """`text` in the middle of an otherwise empty pane."""
-        lines = Text(printable(text)).wrap(self.app.console, max(1, min(width - 2, 70)))
-        return centred([[self.muted(line.plain.strip())] for line in lines], width, height)
+        return centred([[self.muted(line)] for line in self.prose(text, min(width - 2, 70))], width, height)
 
-    def waiting(self, pending: Pending[Any], width: int, height: int) -> list[TextLine]:
+    def waiting(self, pending: Pending[Any], width: int, height: int, advice: str = "") -> list[TextLine]:
         """What to draw while `pending` has no value: its progress, or why there is none."""
         if pending.task is None:
-            return self.message(pending.failure, width, height)
+            return self.message(f"{pending.failure} {advice}", width, height)
         bar = progress_line(pending.task.share, min(width - 8, 30), self.look)
         return centred([shortened([self.muted(pending.task.title)], width), bar], width, height)
 

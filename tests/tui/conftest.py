@@ -1,0 +1,83 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from clustty.cli.commands.explore import command, job_for
+from clustty.tui.app import Explorer
+from clustty.tui.drawing.look import Look
+from clustty.tui.session.opening import open_job
+from clustty.tui.session.reader import Reader
+from clustty.tui.session.tasks import Task
+
+
+class User:
+    """Drives the explorer through Textual's Pilot, and reads its screen."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def state(self):
+        return self.app.session.state
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+        await self.wait()
+
+    async def type(self, text):
+        self.app.focused.value = text
+        await self.wait()
+
+    async def wait(self):
+        """Until no job runs and all is drawn. Drawing may start a job, hence the loop."""
+        for _ in range(6000):
+            await self.pilot.pause(0)
+            self.app.draw_now()
+            await self.pilot.pause(0)
+            if not self.app.session.tasks and self.app.has_shown_a_frame:
+                return
+            await asyncio.sleep(0.01)
+        raise TimeoutError
+
+    def pane(self, kind):
+        return self.app.screen.query_one(kind)
+
+    def text(self, kind=None):
+        """Of one of our widgets, or of the whole screen."""
+        if kind is not None:
+            return self.pane(kind).text
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def told(self):
+        return " ".join(each.message for each in self.app._notifications)
+
+
+@pytest.fixture
+def explorer(tmp_path, monkeypatch):
+    """`async with explorer("iris", "-k", 3) as user`, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    @asynccontextmanager
+    async def start(*words, size=(120, 40), look=None, opening=None):
+        reader = Reader()
+        job = job_for(**command.make_context("explore", [str(word) for word in words]).params)
+        task = Task("Opening", opening or (lambda progress: open_job(job, reader, progress)), None)
+        async with Explorer(task, reader, look or Look()).run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.wait()
+            yield user
+
+    return start
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs `async def` tests, which needs no plugin."""
+    if asyncio.iscoroutinefunction(pyfuncitem.obj):
+        arguments = {name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames}
+        asyncio.run(pyfuncitem.obj(**arguments))
+        return True
+    return None

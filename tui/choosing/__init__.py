@@ -1,0 +1,1 @@
+"""The Choose k screen."""

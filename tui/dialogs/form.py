@@ -1,0 +1,170 @@
+"""A form, made from the declarations of options."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.message import Message
+from textual.suggester import Suggester
+from textual.widgets import Input, Static
+
+from ...core.errors import InputError
+from ...core.options import Option, Options
+from ..drawing.lines import TextLine, line_width
+from ..drawing.look import ink
+from ..widgets.canvas import Canvas, clickable
+from ..widgets.keys import key
+from .dialog import Dialog, plain
+
+_UNSET = "auto"
+
+
+class Choice(Canvas, can_focus=True):
+    """One of a few words, all in view."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("right,l,space", "next(1)"), key("left,h", "next(-1)")]
+
+    class Changed(Message):
+        def __init__(self, choice: "Choice") -> None:
+            super().__init__()
+            self.choice = choice
+
+    def __init__(self, words: Sequence[str], value: str) -> None:
+        super().__init__()
+        self.words, self.value = words, value
+
+    def paint(self, width: int, height: int) -> list[TextLine]:
+        look = self.look
+        chosen = look.badge(look.tab) if self.has_focus else look.highlight
+        line = [
+            Segment(
+                f" {word} ", clickable(f"pick({number})", chosen if word == self.value else ink(look.muted))
+            )
+            for number, word in enumerate(self.words)
+        ]
+        through = self.words.index(self.value) + 1
+        first = next(
+            (each for each in range(through) if line_width(line[each:through]) <= width), through - 1
+        )
+        return [line[first:]]
+
+    def action_next(self, by: int) -> None:
+        self.action_pick((self.words.index(self.value) + by) % len(self.words))
+
+    def action_pick(self, number: int) -> None:
+        self.value = self.words[number]
+        self.post_message(self.Changed(self))
+        self.explorer.redraw()
+
+
+class FileNames(Suggester):
+    """Completes a path, as a shell would."""
+
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, slash, start = value.rpartition("/")
+        try:
+            names = (each.name for each in Path(folder + slash).expanduser().iterdir())
+            name = min(
+                (name for name in names if start and name.startswith(start) and name.isprintable()),
+                default="",
+            )
+        except (OSError, RuntimeError, ValueError):
+            return None
+        return folder + slash + name if name else None
+
+
+class Field(Horizontal):
+    def __init__(self, option: Option, value: Any) -> None:
+        super().__init__()
+        self.option = option
+        if option.kind is bool:
+            self.entry = Choice(("no", "yes"), "yes" if value else "no")
+        elif option.choices:
+            self.entry = Choice((*[_UNSET] * (option.default is None), *option.choices), value or _UNSET)
+        else:
+            text = shlex.join(value) if option.repeats else "" if value is None else str(value)
+            takes_a_file = "FILE" in f"{option.metavar} {option.help}".upper()
+            self.entry = Input(text, placeholder="·", suggester=FileNames() if takes_a_file else None)
+
+    @property
+    def label(self) -> str:
+        return self.option.flag.lstrip("-")
+
+    def compose(self) -> ComposeResult:
+        yield from (Static(plain(self.label)), self.entry)
+
+    def parsed(self) -> Any:
+        option, text = self.option, self.entry.value.strip()
+        if option.kind is bool:
+            return text == "yes"
+        if not text or (option.choices and text == _UNSET):
+            return option.default
+        try:
+            return tuple(shlex.split(text)) if option.repeats else option.kind(text)
+        except ValueError:
+            wanted = {int: "a whole number", float: "a number"}.get(option.kind, "quoted as in a shell")
+            raise InputError(f"{self.label} must be {wanted}, not {text!r}.") from None
+
+
+class _Fields(VerticalScroll, can_focus=False, inherit_bindings=False):
+    pass
+
+
+class Form(Dialog[None]):
+    """`accept` gets the groups as edited. The form stays open, with the message, if it raises InputError."""
+
+    DEFAULT_CSS = """
+    Form _Fields { height: auto; }
+    Form Field { height: 1; }
+    Form Field > Static { width: 17; color: $text-muted; }
+    Form Field.-current > Static { color: $accent; text-style: bold; }
+    Form Field > Input:blur { background: transparent; }
+    Form Field > Input, Form Field > Choice { width: 1fr; height: 1; }
+    Form #help { height: 2; margin-top: 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down", "app.focus_next"),
+        key("up", "app.focus_previous"),
+        key("enter", "submit"),
+    ]
+    HINTS: ClassVar[str] = "↑ ↓ field · ← → choose · Enter accept · Esc close"
+
+    def __init__(self, title: str, groups: Sequence[Options], accept: Callable[..., None]) -> None:
+        super().__init__(title, self.HINTS)
+        self.groups, self._accept = list(groups), accept
+
+    def fields(self) -> list[Field]:
+        return [Field(each, getattr(group, each.name)) for group in self.groups for each in group.declared()]
+
+    def content(self) -> ComposeResult:
+        yield _Fields(*self.fields())
+        yield Static(id="help", classes="muted")
+
+    def edited(self) -> list[Any]:
+        values = {field.option.name: field.parsed() for field in self.query(Field)}
+        return [replace(group, **{name: values[name] for name in group.keywords()}) for group in self.groups]
+
+    def help_for(self, option: Option) -> str:
+        return option.help
+
+    def action_submit(self) -> None:
+        self.attempt(lambda: self._accept(*self.edited()))
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def on_descendant_focus(self) -> None:
+        for field in self.query(Field):
+            field.set_class(field.entry is self.focused, "-current")
+            if field.entry is self.focused:
+                self.query_one("#help", Static).update(plain(self.help_for(field.option)))
+        self.explorer.redraw()

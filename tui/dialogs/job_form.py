@@ -1,0 +1,150 @@
+"""The one form that edits a job: its method, its preparation and how its file is read."""
+
+from dataclasses import replace
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.timer import Timer
+from textual.widgets import Static
+
+from ...core.choosing.options import ChooseKOptions
+from ...core.classifying.options import ClassifyOptions
+from ...core.clustering.options import KMeansOptions
+from ...core.errors import InputError
+from ...core.jobs.execute import prepare_source
+from ...core.jobs.job import Job, Method
+from ...core.options import Option
+from ...core.preparing.options import PrepareOptions
+from ...core.preparing.steps.table import PRESETS, STEPS, parse_steps
+from ...core.reading.options import ReadOptions
+from ...core.running.progress import Progress
+from ...core.text import counted
+from ...core.trees.options import TreeOptions
+from ..session.opening import has_data_of
+from ..session.tasks import Task
+from .dialog import plain
+from .form import Choice, Field, Form
+
+_METHODS = {kind.command: kind for kind in (KMeansOptions, TreeOptions, ChooseKOptions, ClassifyOptions)}
+_KIND = Option(
+    "run",
+    "run",
+    str,
+    False,
+    "kmeans",
+    "What to run, as the command of that name.",
+    tuple(_METHODS),
+    None,
+    None,
+    None,
+)
+_LEADING = ("k", "method", "linkage", "height", "by", "distance", "prep", "transpose", "labels", "seed")
+_SECONDS_OF_QUIET = 0.3
+
+
+class JobForm(Form):
+    DEFAULT_CSS = """
+    JobForm #frame { width: 84; height: 27; }
+    JobForm _Fields { height: 1fr; }
+    JobForm #help { height: 3; }
+    JobForm #remaining { text-style: bold; }
+    """
+    HINTS = "↑ ↓ field · ← → choose · Enter run · Esc close"
+
+    def __init__(self, job: Job, on_kind: bool = False) -> None:
+        super().__init__("Method", [job.method, job.preparing, job.reading], self._run)
+        self._job, self._on_kind = job, on_kind
+        self._preview: Task[str] | None = None
+        self._timer: Timer | None = None
+
+    def fields(self) -> list[Field]:
+        def rank(field: Field) -> int:
+            return (*_LEADING, field.option.name).index(field.option.name)
+
+        return [Field(_KIND, self._job.method.command), *sorted(super().fields(), key=rank)]
+
+    def content(self) -> ComposeResult:
+        yield from super().content()
+        yield Static(id="remaining")
+
+    def on_mount(self) -> None:
+        self.query(Field)[0 if self._on_kind else 1].entry.focus()
+        self._count_remaining()
+
+    def on_unmount(self) -> None:
+        self.session.drop(self._preview)
+
+    def help_for(self, option: Option) -> str:
+        if option.name == "prep":
+            return f"As in rows:top-variance=2000,rows:zscore. Steps: {' '.join([*STEPS, *PRESETS])}"
+        return option.help + " Empty picks it by silhouette." * (
+            option.name == "k" and isinstance(self._job.method, KMeansOptions)
+        )
+
+    def on_input_changed(self) -> None:
+        if self._timer is not None:
+            self._timer.stop()
+        self._timer = self.set_timer(_SECONDS_OF_QUIET, self._count_remaining)
+
+    def on_choice_changed(self, event: Choice.Changed) -> None:
+        field = event.choice.parent
+        if not (isinstance(field, Field) and field.option is _KIND):
+            self.on_input_changed()
+        elif self.is_active:
+            try:
+                job = self._edited_job(*self.edited())
+            except InputError:
+                job = self._job
+            self.app.switch_screen(
+                JobForm(replace(job, method=_as_kind(job.method, event.choice.value)), True)
+            )
+
+    def _edited_job(self, method: Method, preparing: PrepareOptions, reading: ReadOptions) -> Job:
+        parse_steps(preparing.prep)
+        return replace(self._job, method=method, preparing=preparing, reading=reading)
+
+    def _run(self, *groups: Any) -> None:
+        self.explorer.workspace.run(self._edited_job(*groups), correctable=True)
+
+    def _count_remaining(self) -> None:
+        self.session.drop(self._preview)
+        try:
+            job = self._edited_job(*self.edited())
+        except InputError as error:
+            self._show_remaining("", str(error))
+            return
+        reader, state = self.session.reader, self.state
+
+        def count(progress: Progress) -> str:
+            same = has_data_of(job, state)
+            data = state.run.data if same else prepare_source(job, reader.matrix(job, progress), progress)
+            (rows, columns), aside = data.matrix.shape, sum(len(each.names) for each in data.set_aside)
+            return (
+                f"{counted(rows, 'row')} × {counted(columns, 'column')} remain"
+                + f"; {aside:,} set aside" * bool(aside)
+            )
+
+        self._show_remaining("Counting what remains…")
+        task = Task("", count, self.session.threads, heavy=False)
+        self._preview = self.session.watch(
+            task, self._show_remaining, lambda why: self._show_remaining("", why)
+        )
+
+    def _show_remaining(self, text: str, complaint: str = "") -> None:
+        for line in self.query("#remaining").results(Static):
+            line.update(plain(text))
+            line.display = bool(text)
+            self.complain(complaint)
+
+
+def _as_kind(method: Method, command: str) -> Method:
+    """Another method, with the options that the two share."""
+    kind = _METHODS[command]
+    theirs = {each.name: each.kind for each in method.declared()}
+    return kind(
+        **{
+            each.name: getattr(method, each.name)
+            for each in kind.declared()
+            if theirs.get(each.name) is each.kind and each.name != "init"
+        }
+    )

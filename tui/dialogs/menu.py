@@ -1,0 +1,84 @@
+"""Choosing one of a few things to do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widgets import Static
+
+from ...core.errors import InputError
+from ...core.matrix import Indices
+from ..drawing.lines import TextLine
+from ..drawing.look import ink
+from ..widgets.keys import key
+from ..widgets.listing import Column, Listing, picker
+from .dialog import Dialog, plain
+
+_MOST_LINES = 16
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    act: Callable[[], object]
+    detail: str = ""
+
+
+class Entries(Listing):
+    """A bare list, without frame or titles."""
+
+    FRAMED = False
+
+    def __init__(self, entries: Sequence[Entry], run: Callable[[Entry], None]) -> None:
+        super().__init__()
+        self.entries, self._run = entries, run
+        self.styles.height = min(len(entries), _MOST_LINES)
+        self.styles.max_height = "70vh"
+
+    def inputs(self) -> object:
+        return None
+
+    def items(self) -> Indices:
+        return np.arange(len(self.entries))
+
+    def columns(self) -> list[Column]:
+        titles, details = zip(*((each.title, each.detail) for each in self.entries), strict=True)
+        return [
+            Column("", picker(titles)),
+            Column("", picker(details), style=lambda *_: ink(self.look.muted)),
+        ]
+
+    def paint(self, width: int, height: int) -> list[TextLine]:
+        return self.draw(width, height + 1)[1:]
+
+    @property
+    def current(self) -> int:
+        return super().current or 0
+
+    def opened(self, item: int) -> None:
+        self._run(self.entries[item])
+
+
+class Menu(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [key("q", "close")]
+
+    def __init__(self, title: str, entries: Sequence[Entry], question: str = "") -> None:
+        super().__init__(title, "↑ ↓ choose · Enter accept · Esc close")
+        self._entries, self._question = entries, question
+
+    def content(self) -> ComposeResult:
+        if self._question:
+            yield Static(plain(self._question), classes="spaced")
+        yield Entries(self._entries, self._run)
+
+    def _run(self, entry: Entry) -> None:
+        """It closes first, since the entry may open another dialog."""
+        if self.is_active:
+            self.close()
+            try:
+                entry.act()
+            except InputError as error:
+                self.explorer.tell(str(error), failed=True)

@@ -1,0 +1,22 @@
+"""A criterion against k."""
+
+from collections.abc import Sequence
+
+from ...core.choosing.result import ScoreCurve
+from .layers import Curve, Mark, Plot, error_bars
+from .look import Look
+
+
+def curve_plot(ks: Sequence[int], curve: ScoreCurve, look: Look, cursor: int | None = None) -> Plot:
+    """Its best k is boxed, and `cursor` is a dot."""
+    bars = [error_bars(ks, *curve.bars, look.muted)] if curve.bars else []
+    best = [] if curve.best is None else [curve.best]
+    marks = [] if cursor is None else [Mark(cursor, curve.values[ks.index(cursor)], "●", look.text)]
+    return Plot(
+        [*bars, Curve(ks, curve.values, look.accent)],
+        marks=marks + [Mark(k, curve.values[ks.index(k)], str(k), look.best, boxed=True) for k in best],
+        x_names=(ks, [*map(str, ks)]),
+        x_range=(ks[0] - 0.5, ks[-1] + 0.5),
+        title=curve.title + "".join(f": k = {k}" for k in best),
+        x_title="k",
+    )

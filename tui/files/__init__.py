@@ -1,0 +1,1 @@
+"""Dialogs that open data and write results."""

@@ -1,0 +1,42 @@
+"""Copying names or the command to the user's own clipboard, by OSC 52."""
+
+from functools import partial
+
+from ...core.errors import InputError
+from ...core.jobs.paths import anchored
+from ...core.text import counted, printable
+from ..dialogs.menu import Entry, Menu
+from ..widgets.page import Page
+
+_MOST_BYTES = 74_000
+"""Terminals drop a longer OSC 52 in silence."""
+
+
+def copy_menu(page: Page) -> Menu:
+    state, job = page.state, page.job() if page.is_own_result else page.state.run.job
+
+    def copy(text: str, what: str) -> None:
+        if len(text.encode()) > _MOST_BYTES:
+            raise InputError("That is too much for a terminal's clipboard; press e to save it.")
+        page.app.copy_to_clipboard(text)
+        page.explorer.tell(
+            f"Copied {what}. If nothing arrives (tmux needs set-clipboard on), press e to save it."
+        )
+
+    def copy_command() -> None:
+        if job.files:
+            raise InputError("This command needs files of its own; press e and export the command.")
+        copy(anchored(job).command(), "the command")
+
+    entries = []
+    lists = {
+        f"Cluster {state.run.cluster_title(state.cluster)}": state.step.members(state.cluster),
+        "Marked": state.marked,
+    }
+    for title, rows in lists.items():
+        names = "\n".join(printable(state.matrix.row_names[row]) for row in rows[:_MOST_BYTES].tolist())
+        if len(rows):
+            entries.append(
+                Entry(title, partial(copy, names, counted(len(rows), "name")), counted(len(rows), "name"))
+            )
+    return Menu("Copy", [*entries, Entry("The command", copy_command, job.command())])

@@ -1,0 +1,110 @@
+"""Writing and copying what is on screen."""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widgets import Input, Static
+
+from ...core.exporting.catalogue import FOLDER, ONE_LIST, Export, catalogue
+from ...core.exporting.targets import checked_targets
+from ...core.saving.archive import ENDING
+from ...core.text import listed
+from ..dialogs.dialog import Dialog, plain
+from ..dialogs.menu import Entries, Entry, Menu
+from ..widgets.keys import key
+from ..widgets.page import Page
+
+_FIRST = ("members", "heatmap", "genes", "run", "command")
+
+
+class _Exports(Entries, can_focus=False):
+    def chosen(self, item: int) -> None:
+        super().chosen(item)
+        self.entries[item].act()
+
+
+class Exporter(Dialog[None]):
+    DEFAULT_CSS = "Exporter #frame { width: 84; } Exporter Input { margin-top: 1; } Exporter _Exports { max-height: 55vh; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down", "move(1)"),
+        key("up", "move(-1)"),
+        key("tab", "next_ending"),
+    ]
+
+    def __init__(self, page: Page, wanted: str = "") -> None:
+        """Raises InputError if the page has no result yet."""
+        super().__init__("Export", "↑ ↓ what · Tab format · Enter write · Esc close")
+        self._run, self._extra = page.shown_run(), page.extra_tables()
+        exports = catalogue(self._run, list(self._extra))
+        if self._run is self.state.run and not self._extra:
+            exports.sort(key=lambda each: (*_FIRST, each.name).index(each.name))
+        entries = [Entry(self._name_of(each), partial(self._suggest, each), each.about) for each in exports]
+        self._list = _Exports(entries, lambda _: self.on_input_submitted())
+        self._start = next((place for place, each in enumerate(exports) if each.name == wanted), 0)
+        self._export, self._file = exports[self._start], Input(select_on_focus=False)
+
+    def content(self) -> ComposeResult:
+        yield from (self._list, self._file, Static(id="endings", classes="muted"))
+
+    def on_mount(self) -> None:
+        self._list.chosen(self._start)
+
+    def action_move(self, lines: int) -> None:
+        self._list.action_move(lines)
+
+    def action_next_ending(self) -> None:
+        endings, file = self._export.endings, self._file.value
+        place = next((place for place, ending in enumerate(endings) if file.endswith(ending)), -1)
+        self._type(file.removesuffix(endings[place]) + endings[(place + 1) % len(endings)])
+
+    def on_input_submitted(self) -> None:
+        file = self._file.value.strip()
+        write = partial(self._write, f"{self._name_of(self._export)}={file}")
+        if self.is_active and os.path.isfile(os.path.expanduser(file)):  # noqa: PTH111, PTH113
+            choices = [Entry("Keep it", lambda: None), Entry("Replace it", lambda: self._replace(write))]
+            self.app.push_screen(Menu("Replace?", choices, f"{file} exists."))
+        else:
+            self.attempt(write)
+
+    def _replace(self, write: "partial[None]") -> None:
+        self.call_later(self.attempt, partial(write, force=True))
+
+    def _write(self, output: str, force: bool = False) -> None:
+        run, extra, view, explorer = self._run, self._extra, self.state.view, self.explorer
+        [target] = checked_targets([output], run.job, force=force, extra=list(extra))
+        if run.clustering is not self.state.clustering:
+            view = replace(view, iteration=None)
+
+        def written(paths: list[Path]) -> None:
+            if target.ending == ENDING:
+                explorer.session.saved(run)
+            explorer.tell(f"Wrote {listed([str(path) for path in paths])}")
+
+        self.session.start(
+            f"Writing {target.path.name}",
+            lambda report: target.write(run, view, progress=report, extra=extra),
+            written,
+        )
+
+    def _name_of(self, export: Export) -> str:
+        return f"cluster{self.state.cluster + 1}" if export.name == ONE_LIST else export.name
+
+    def _suggest(self, export: Export) -> None:
+        self._export, source = export, self._run.job.source
+        stem = "stdin" if source == "-" else Path(source).name.partition(".")[0]
+        self._type(f"{stem}{'' if export.name == 'run' else '-' + self._name_of(export)}{export.endings[0]}")
+        endings = " ".join("a folder/" if each == FOLDER else each for each in export.endings)
+        state = self.state
+        if self._run is state.run and state.iteration < state.clustering.iterations:
+            endings += f" · figures show iteration {state.iteration}, tables the final result"
+        self.query_one("#endings", Static).update(plain(f" {endings}"))
+
+    def _type(self, file: str) -> None:
+        self._file.value = file
+        self._file.cursor_position = len(file)
+        self.complain("")

@@ -1,0 +1,1 @@
+"""Dialogs that question a run and change its course."""

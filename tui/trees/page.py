@@ -1,0 +1,154 @@
+"""The Tree screen."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical
+
+from ...core.comparing.comparison import Comparison
+from ...core.comparing.partition import Partition
+from ...core.errors import InputError
+from ...core.jobs.job import Job
+from ...core.jobs.run import Run
+from ...core.text import counted
+from ...core.trees.options import TreeOptions
+from ...core.trees.result import Tree
+from ..drawing.lines import TextLine
+from ..widgets.cross_table import CellRows, Crossing, CrossTable
+from ..widgets.keys import key
+from ..widgets.page import COLOUR_KEYS, ResultPage
+from .dendrogram import Dendrogram
+
+_MOST_CROSSED = 200
+
+
+class TreePage(ResultPage[TreeOptions]):
+    SCOPED_CSS = False
+    DEFAULT_CSS = """
+    TreePage { layout: horizontal; }
+    TreePage Vertical { width: 28%; min-width: 34; max-width: 60; }
+    .-narrow TreePage Vertical { display: none; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("right,l", "move_cut(1)", "Cut into more or fewer clusters", "cut", shown_as="→ ←"),
+        key("left,h", "move_cut(-1)"),
+        key("x", "type_cut", "Type the number of clusters, or the height"),
+        key("enter", "use_cut", "Use these clusters on every screen", "use"),
+        key("v", "next_linkage", "The next linkage", "linkage"),
+        *COLOUR_KEYS,
+    ]
+    WORK = "Building the tree"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dendrogram, self.table = Dendrogram(self), _AgainstCut(self)
+        self._cut: dict[str, float | None] = {}
+        self._last_cut: tuple[object, Tree] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.dendrogram
+        yield Vertical(self.table, CellRows(self.table, "Misplaced"))
+
+    def default_method(self) -> TreeOptions:
+        return TreeOptions(distance=self.state.clustering.distance_name)
+
+    def adopt(self, run: Run) -> None:
+        method = run.job.method
+        assert isinstance(method, TreeOptions)
+        self._cut = {name: value for name in ("k", "height") if (value := getattr(method, name)) is not None}
+        super().adopt(replace(run, job=replace(run.job, method=replace(method, k=None, height=None))))
+
+    def job(self) -> Job:
+        job = super().job()
+        return replace(job, method=replace(job.method, **self._wanted_cut))
+
+    @property
+    def cut_tree(self) -> Tree | None:
+        """As it is cut now."""
+        run = self.run
+        if run is None or run.tree is None:
+            return None
+        inputs = run.tree, self._wanted_cut
+        if self._last_cut is None or self._last_cut[0] != inputs:
+            self._last_cut = inputs, run.tree.cut(**self._wanted_cut)
+        return self._last_cut[1]
+
+    def shown_run(self) -> Run:
+        run, tree = super().shown_run(), self.cut_tree
+        if self.state.run.job == self.job():
+            return self.state.run
+        return replace(run, job=self.job(), tree=tree, clustering=tree and tree.clustering, cluster_names={})
+
+    def cut(self, **where: float | None) -> None:
+        self._cut = where
+        self.explorer.redraw()
+
+    def back(self) -> bool:
+        return self.table.back() or self.dendrogram.back()
+
+    def action_move_cut(self, by: int) -> None:
+        if tree := self.cut_tree:
+            self.cut(k=max(1, (tree.k or 1) + by))
+
+    def action_type_cut(self) -> None:
+        from ..dialogs.prompt import Prompt
+
+        def accept(text: str) -> None:
+            try:
+                where = {"k": int(text)} if text.strip().isdecimal() else {"height": float(text)}
+            except ValueError:
+                raise InputError(f"{text!r} is not a number.") from None
+            TreeOptions(**where)  # pyright: ignore[reportArgumentType]
+            self.cut(**where)
+
+        self.app.push_screen(
+            Prompt("Cut the tree", "A whole number is k; with a point, as in 2.0, it is a height.", accept)
+        )
+
+    def action_use_cut(self) -> None:
+        if tree := self.cut_tree:
+            self.explorer.workspace.use(
+                self.shown_run,
+                f"Every screen now shows the {counted(tree.k or 1, 'cluster')} of this cut; u goes back.",
+            )
+
+    def action_next_linkage(self) -> None:
+        linkages = next(each.choices for each in TreeOptions.declared() if each.name == "linkage")
+        if (tree := self.cut_tree) and tree.k:
+            self._cut = {"k": tree.k}
+        self.method = replace(
+            self.method, linkage=linkages[(linkages.index(self.method.linkage) + 1) % len(linkages)]
+        )
+        self.explorer.redraw()
+
+    @property
+    def _wanted_cut(self) -> dict[str, Any]:
+        """Until the user moves it, the cut gives as many clusters as the other screens show."""
+        cut = self._cut or {"k": self.state.clustering.k}
+        return {"k": min(int(cut["k"] or 1), len(self.state.step.order))} if "k" in cut else cut
+
+
+class _AgainstCut(CrossTable):
+    """The cut against the labels or, without any, against the clusters of the other screens."""
+
+    NAME = "The cut compared"
+    SHRINKS = True
+
+    def __init__(self, page: TreePage) -> None:
+        super().__init__()
+        self._page = page
+
+    def crossing(self) -> Crossing | None:
+        tree, state = self._page.cut_tree, self.state
+        if tree is None or tree.clusters is None or not tree.k or tree.k > _MOST_CROSSED:
+            return None
+        other = state.labels or Partition.of_clusters(state.step.clusters, state.clustering.k)
+        name = state.matrix.rows.label_key if state.labels else "on Steps"
+        comparison = Comparison(Partition.of_clusters(tree.clusters, tree.k), other)
+        crossing = Crossing(comparison, "cut", name or "", clusters_across=state.labels is None)
+        return self.remembered("crossing", (tree, state.step), lambda: crossing)
+
+    def heading(self) -> TextLine:
+        return [self.strong("Against labels" if self.state.labels else "Against the clusters on Steps")]

@@ -1,0 +1,54 @@
+"""A list of the matrix's rows, whose cursor is the selection that all screens share."""
+
+import numpy as np
+from rich.style import Style
+
+from ...core.matrix import Indices
+from ...core.viewing.colours import cluster_colour
+from ..drawing.lines import TextLine
+from ..drawing.look import ink
+from .listing import Column, Listing, picker
+
+
+class RowListing(Listing):
+    @property
+    def current(self) -> int | None:
+        return self.state.row
+
+    def chosen(self, item: int) -> None:
+        self.session.select(item)
+
+    def footing(self, width: int) -> TextLine:
+        descriptions, row = self.state.matrix.rows.descriptions, self.current
+        if row is None or not descriptions or not descriptions[row] or self.place is None:
+            return super().footing(width)
+        return [self.muted(descriptions[row])]
+
+    def name_column(self) -> Column:
+        marked = self.state.marked
+
+        def style(row: int, _: object) -> Style | None:
+            place = np.searchsorted(marked, row)
+            return ink(self.look.mark, bold=True) if place < len(marked) and marked[place] == row else None
+
+        return Column(self.state.noun, picker(self.state.matrix.row_names), style=style)
+
+    def cluster_column(self, title: str, clusters: Indices, but: int = -1) -> Column:
+        """Each row's cluster, in its colour; empty for cluster `but`."""
+        return Column(
+            title,
+            lambda rows: np.where(clusters[rows] == but, np.nan, clusters[rows] + 1),
+            "{:.0f}".format,
+            lambda row, _: ink(self.look.legible(cluster_colour(clusters[row])), bold=True),
+            width=max(len(title), 3),
+        )
+
+    def annotation_columns(self) -> list[Column]:
+        """The label and the description, where there are any."""
+        rows, columns = self.state.matrix.rows, []
+        if rows.labels is not None:
+            columns.append(Column(rows.label_key or "", picker(rows.labels)))
+        if rows.descriptions is not None and rows.descriptions is not rows.labels:
+            muted = ink(self.look.muted)
+            columns.append(Column("description", picker(rows.descriptions), style=lambda *_: muted))
+        return columns
