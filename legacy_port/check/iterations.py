@@ -1,7 +1,7 @@
 """Which iteration and which centroid each printed vector is."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -80,7 +80,8 @@ def _blocks(numbers: Numbers, vectors: Indices, ours: Floats) -> list[_Block]:
     for first in range(0, len(vectors), 3):
         three = vectors[first : first + 3]
         starts = numbers.starts[three[:, 0]]
-        blocks.append(_Block(three, numbers.text[end : starts[0]], numbers.printed(three)))
+        heading = "\n" * (not blocks) + numbers.text[end : starts[0]]
+        blocks.append(_Block(three, heading, numbers.printed(three)))
         orders.append(_order_of_labels(numbers.text[end : starts[-1]]) if len(three) == 3 else _IN_ORDER)
         end = numbers.ends[three.max()]
     # Numbers that follow their centroids, or belong to remarks, leave some block without its three.
@@ -101,9 +102,10 @@ def _order_of_labels(text: str) -> list[int] | None:
 
 def _iterations(blocks: list[_Block], ours: Floats) -> list[int]:
     starts = len(list(takewhile(lambda block: _is_start(block, ours), blocks)))
-    if starts and len(blocks) == 2 * ITERATIONS:
-        # The centroids before and after each update.
-        return [(place + 1) // 2 for place in range(len(blocks))]
+    if starts and _are_old_and_new(blocks):
+        pairs = zip(blocks[::2], blocks[1::2], strict=True)
+        updated = _counted([new._replace(heading=old.heading + new.heading) for old, new in pairs], ours)
+        return [iteration for pair in pairwise([0, *updated]) for iteration in pair]
     later = blocks[starts:]
     if later and _is_summary(later):
         return [0] * starts + _counted(later[:-1], ours) + [ITERATIONS]
@@ -112,6 +114,13 @@ def _iterations(blocks: list[_Block], ours: Floats) -> list[int]:
 
 def _is_start(block: _Block, ours: Floats) -> bool:
     return block.agreement(ours[0]) > max(0.5, block.agreement(ours[1]))
+
+
+def _are_old_and_new(blocks: list[_Block]) -> bool:
+    """Whether each iteration prints the centroids before its update too."""
+    if len(blocks) <= ITERATIONS + 2 or len(blocks) % 2:
+        return False
+    return np.array_equal(blocks[1].printed.values, blocks[2].printed.values)
 
 
 def _is_summary(blocks: list[_Block]) -> bool:

@@ -208,4 +208,4 @@ def _words(line: _Line) -> Iterator[_Word]:
     beyond = ["\n", *map(outline, tokens), "\n"]
     for place, token in enumerate(tokens):
         left, right = (punctuation[place], beyond[place]), (punctuation[place + 1], beyond[place + 2])
-        yield _Word(next(names) if token == _GENE else token, token == _GENE, left, right)
+        yield _Word(next(names) if token == _GENE else token.rstrip("."), token == _GENE, left, right)

@@ -1,0 +1,201 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+from clustty.core.jobs.job import Job, LegacyOptions
+from clustty.legacy_port.check import numbers
+from clustty.legacy_port.check.checking import check_output
+
+
+@pytest.fixture
+def right(clustty):
+    return clustty("legacy", "run").stdout
+
+
+@pytest.fixture
+def normalised(clustty):
+    return clustty("legacy", "normalize", "--decimals", 5).stdout
+
+
+@pytest.fixture
+def check(clustty):
+    def run(text, *words, status=1):
+        facts = json.loads(
+            clustty("legacy", "check", "-", "--json", *words, stdin=text, status=status).stdout
+        )
+        assert facts["match"] == (status == 0)
+        return facts
+
+    return run
+
+
+def without_iteration(text, number):
+    return re.sub(rf"Iteration {number}\n(Centroid.*\n)+", "", text)
+
+
+def test_a_match_says_what_it_compared(clustty, check, right):
+    facts = check(right, status=0)
+    assert facts["compared"] == {"values": 450, "iterations": 10, "start": False, "genes": 80}
+    assert (facts["first_difference"], facts["explained_by"]) == (None, None)
+    assert "450 values in 10 iterations, and 80 genes" in clustty("legacy", "check", "-", stdin=right).stdout
+
+
+def test_one_changed_digit_is_found(check, right):
+    facts = check(right.replace("0.375870", "0.375871"))
+    first = facts["first_difference"]
+    assert (first["iteration"], first["centroid"], first["time"], first["theirs"]) == (1, 1, "20", 0.375871)
+    assert first["ours"] == pytest.approx(0.37586976)
+    assert facts["largest_error"] == pytest.approx(1.24e-6, rel=0.01)
+    assert (facts["wrong_values"], facts["explained_by"]) == (1, None)
+
+
+def test_the_tolerance_follows_the_digits_down_to_a_floor(clustty, check):
+    exact = clustty("legacy", "run", "--decimals", 15).stdout
+    assert check(exact.replace("0.279325868491653", "0.279325868491953"), status=0)["tolerance"] == 1e-12
+    check(exact.replace("0.279325868491653", "0.279325868494653"))
+    # A short number among long ones has only lost its zeros.
+    check(exact.replace("0.279325868491653", "0.28"))
+
+
+def test_a_value_that_is_no_number_differs(check, right):
+    assert check(right.replace("0.375870", "NaN"))["first_difference"]["time"] == "20"
+
+
+def test_a_dropped_gene_is_given_with_its_margin(check, right):
+    for partial in ((), ("--partial",)):
+        facts = check(right.replace("YIL131C/FKH1\n", ""), *partial)
+        assert facts["missing_genes"] == [
+            {"name": "YIL131C/FKH1", "cluster": 1, "margin": pytest.approx(0.039, abs=1e-3)}
+        ]
+
+
+def test_genes_are_a_multiset(check, right):
+    assert [gene["name"] for gene in check(right + "YAR008W/\n")["extra_genes"]] == ["YAR008W/"]
+
+
+@pytest.mark.parametrize("swap", [r"\1\4\3\2", r"\3\2\1\4", r"\3\4\1\2"], ids=["values", "labels", "lines"])
+def test_swapped_centroids_differ(check, right, swap):
+    text = re.sub(r"(?<=Iteration 7\n)(Centroid 1:)(.*\n)(Centroid 2:)(.*\n)", swap, right)
+    first = check(text)["first_difference"]
+    assert (first["iteration"], first["centroid"]) == (7, 1)
+
+
+@pytest.mark.parametrize("number", [1, 3, 8, 10])
+def test_a_missing_iteration_passes_only_a_partial_check(check, right, number):
+    text = without_iteration(right, number)
+    assert check(text)["absent"] == [f"iteration {number}"]
+    assert check(text, "--partial", status=0)["compared"]["values"] == 405
+
+
+def test_final_centroids_do_not_stand_in_for_a_missing_iteration(check, right):
+    final = re.search(r"Iteration 10\n((?:Centroid.*\n)+)", right)[1]
+    text = right.replace("Genes of", f"Final centroids\n{final}Genes of")
+    assert check(text, status=0)["compared"]["values"] == 495
+    assert check(without_iteration(text, 8))["absent"] == ["iteration 8"]
+    check(text.replace("Final centroids", "Iteration 11"), "--partial")
+
+
+def test_final_centroids_alone_are_iteration_ten(check, right):
+    text = "Final centroids" + right.partition("Iteration 10")[2]
+    assert check(text)["absent"] == ["iterations 1, 2, 3, 4, 5, 6, 7, 8, 9"]
+
+
+@pytest.mark.parametrize("length", [400, 2000, 4700, 5000, -3])
+def test_an_output_cut_short_passes_only_a_partial_check(check, right, length):
+    assert not check(right[:length])["complete"]
+    check(right[:length], "--partial", status=0)
+
+
+def test_the_list_of_another_cluster_is_not_the_gene_list(check, right):
+    assert check(right.replace("Genes of centroid 1", "Genes of centroid 2"))["compared"]["genes"] == 0
+
+
+def test_values_that_cannot_be_read_fail_a_partial_check(check, right):
+    text = "\n".join(
+        line.rpartition(" ")[0] if line.startswith("Centroid") else line for line in right.split("\n")
+    )
+    check(re.sub(r"0\.\d", "0.9", text), "--partial")
+
+
+def test_digits_that_were_cut_off_are_pointed_out(clustty):
+    text = re.sub(r"(\.\d{3})\d+", r"\1", clustty("legacy", "run", "--decimals", 12).stdout)
+    assert "cut off" in clustty("legacy", "check", "-", stdin=text, status=1).stdout
+
+
+def test_the_output_of_other_data_points_to_the_option(clustty, genes_file, random_genes):
+    text = clustty("legacy", "run", genes_file(random_genes(3, 50))).stdout
+    report = clustty("legacy", "check", "-", stdin=text, status=1).stdout
+    assert "iteration 1, centroid 1" in report and "give --data" in report
+
+
+@pytest.mark.parametrize("text", ["", "Can't open genes.tsv at old.pl line 3.\n", "1.5 2.5 3.5\n"])
+def test_nothing_to_compare_is_an_error(clustty, text):
+    assert not clustty("legacy", "check", "-", "--partial", stdin=text, status=2).stdout
+
+
+def test_too_many_numbers_are_refused(clustty, right, monkeypatch):
+    monkeypatch.setattr(numbers, "MOST_NUMBERS", 100)
+    assert "limit" in clustty("legacy", "check", "-", stdin=right, status=2).stderr
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 60])
+@pytest.mark.parametrize("name", ["g{}", "{}", "10{}", "gene {} (putative)", "At1g0{}.1", "c{}x"])
+def test_any_names_and_empty_clusters(clustty, check, genes_file, random_genes, name, count):
+    names = [name.format(number) for number in range(1, count + 1)]
+    data = ["--header", "no", "--row-names", 1]
+    path = genes_file(random_genes(count, count), names)
+    for stage in ("run", "normalize"):
+        text = clustty("legacy", stage, path, *data).stdout
+        check(text, "--data", path, *data, status=0)
+        if count == 60:
+            check(text.rstrip().rpartition("\n")[0], "--data", path, *data)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda lines: "\n".join(lines),
+        lambda lines: "\n".join(sorted(lines[1:], reverse=True)).replace("\t", ", "),
+        lambda lines: "\n".join(line.replace("\t", " (norm 123.4): ", 1) for line in lines[1:]),
+        lambda lines: "\n".join(f"Gene {n}: {line}" for n, line in enumerate(lines[1:])).replace(
+            "\t", "\n  "
+        ),
+    ],
+)
+def test_normalised_genes_are_checked(check, normalised, layout):
+    lines = normalised.splitlines()
+    facts = check(layout(lines), status=0)
+    assert (facts["compared"]["values"], facts["compared"]["genes"]) == (5850, 390)
+    assert (
+        check(layout(lines[:50] + lines[51:]), "--partial")["missing_genes"][0]["name"]
+        == lines[50].split()[0]
+    )
+    lines[7] = lines[7].replace("\t0.", "\t1.", 1)
+    assert check(layout(lines))["first_difference"]["gene"] == lines[7].split()[0]
+
+
+def test_normalised_genes_must_all_be_there_and_be_known(check, normalised):
+    lines = normalised.splitlines(keepends=True)
+    assert check("".join(lines[:-2]))["absent"] == ["the last 2 genes"]
+    check(normalised + "NEW1" + "\t0.2582" * 15)
+
+
+def test_normalised_genes_before_the_centroids_do_not_hide_them(clustty, check, right, normalised):
+    assert check(normalised + right, status=0)["stage"] == "run"
+    assert check(normalised + clustty("legacy", "run", "--variant", "mean").stdout)["explained_by"] == "mean"
+    assert check(normalised + right.partition("Genes of")[0])["absent"] == ["the genes of cluster 1"]
+
+
+def test_the_overlay_starts_at_the_first_difference(clustty):
+    text = clustty("legacy", "run", "--variant", "stale-sums").stdout
+    verdict = check_output(text, Job("yeast", LegacyOptions()))
+    overlay, clustering = verdict.overlay(), verdict.run.clustering
+    assert overlay.first_iteration == 2 and "stale-sums" in overlay.verdict
+    np.testing.assert_allclose(overlay.centroids[1], clustering.centroids_at(1), atol=1e-6)
+    differing = [
+        (clustering.names[row] in text.split()) != (clustering.labels[row] == 0)
+        for row in overlay.marked_rows
+    ]
+    assert differing == [True] * 10
