@@ -1,12 +1,16 @@
 """The options of the display, and what is detected where they are not given."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from ..core.options import Options, option
-from .drawing.look import Depth, Look
+
+if TYPE_CHECKING:
+    from .drawing.look import Depth, Look
 
 _TRUE_COLOUR_TERMINALS = ("alacritty", "direct", "foot", "ghostty", "kitty", "wezterm")
 _BASIC_TERMINALS = ("linux", "ansi", "vt", "cons", "xterm-color", "xterm-16color", "rxvt-16color")
@@ -22,9 +26,12 @@ class DisplayOptions(Options):
     glyphs: str = option("auto", "ascii draws without Unicode.", choices=("auto", "unicode", "ascii"))
 
     def look(self, environment: Mapping[str, str] = os.environ) -> Look:
+        # It brings in Rich, which commands that merely offer these options should not wait for.
+        from .drawing.look import Look
+
         is_light = environment.get("COLORFGBG", "").rpartition(";")[2] in _LIGHT_BACKGROUNDS
         return Look(
-            depth=_depth(environment) if self.colors == "auto" else cast(Depth, self.colors),
+            depth=_depth(environment) if self.colors == "auto" else cast("Depth", self.colors),
             light=is_light if self.theme == "auto" else self.theme == "light",
             ascii=not _has_unicode(environment) if self.glyphs == "auto" else self.glyphs == "ascii",
         )
