@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..jobs.paths import input_files
 from ..jobs.run import Run
 from ..running.progress import Progress, silent
+from ..running.resources import single_threaded_blas
 from ..saving.archive import ENDING, is_saved_run, write_run
 from ..saving.atomic import check_replaceable, write_atomically
 from ..table import Table
@@ -91,8 +92,10 @@ class Target:
         request = Request(
             run, view, self.name or export.name, self.path, self.ending, tables_of(run, extra), progress
         )
-        files = _FORMATS.get(export.name, figure_files if self.ending in FIGURE else table_files)(request)
-        write_atomically(files, force=self.force, make_folder=True)
+        # The products are small, and on a busy machine BLAS's threads wait seconds for each other.
+        with single_threaded_blas():
+            files = _FORMATS.get(export.name, figure_files if self.ending in FIGURE else table_files)(request)
+            write_atomically(files, force=self.force, make_folder=True)
         if self.ending != FOLDER:
             return list(files)
         if self.force and run.clustering:

@@ -47,6 +47,8 @@ def _prepared(data: Prepared) -> bool:
     return (
         data.filled.shape == data.matrix.shape
         and data.filled.size > 0
+        and bool(np.isfinite(data.filled).all())
+        and all(group.names for group in data.set_aside)
         and _indexes(data.positions, len(data.all_rows), len(data.filled))
         and bool((np.diff(data.positions) > 0).all())
     )

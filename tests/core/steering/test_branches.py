@@ -78,7 +78,7 @@ def by_its_script(run):
 @pytest.mark.parametrize("parent", PARENTS)
 def test_a_branch_saves_and_its_job_gives_it_again(parent, steer):
     run = STEERS[steer](ran(PARENTS[parent])).run()
-    assert os.listdir() == [AWKWARD]
+    assert [*Path().iterdir()] == [Path(AWKWARD)]
     save_run(run, "branch.clustty")
     assert_same_result(run_job(load_run("branch.clustty").job), run)
 
