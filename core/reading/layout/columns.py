@@ -60,11 +60,9 @@ def sort_columns(
     }
     guessed: set[int] = set()
     described: set[int] = set()
-    if form.first_data_column is not None:
-        fixed = set(range(min(form.first_data_column, len(titles))))
-    else:
-        fixed = set(known_text)
-        guessed = {place for place, cells in enumerate(sample) if is_text(cells, missing)}
+    fixed = {*known_text, *range(min(form.first_data_column or 0, len(titles)))}
+    if form.first_data_column is None or len(rows) > 2:
+        guessed = {place for place, cells in enumerate(sample) if is_text(cells, missing)} - fixed
     text = (fixed | guessed | as_text) - as_data - unused
     places = [place for place in range(len(titles)) if place not in unused]
     if not places:

@@ -79,7 +79,8 @@ def _annotated(name: str, head: Sequence[Record]) -> Format | None:
 
 def _cluster3(name: str, head: Sequence[Record]) -> Format | None:
     """PCL and CDT, as Cluster 3.0 and TreeView write them."""
-    header = next((place for place, record in enumerate(head) if not record.is_commented), 0)
+    uncommented = [place for place, record in enumerate(head[:50]) if not record.is_commented] or [0]
+    header = next((place for place in uncommented if "GWEIGHT" in head[place].cells[:20]), uncommented[0])
     titles = [cell.strip().upper() for cell in head[header].cells[:20]]
     keys = [record.cells[0].strip().upper() for record in head[header + 1 : header + 50]]
     own_rows = [*takewhile(("AID", "EWEIGHT", "EORDER").__contains__, keys)]

@@ -179,9 +179,10 @@ class _Shape:
     def is_all_missing(self, record: Record) -> bool:
         is_full = len(record.cells) == self.width and not record.is_commented
         values = [cell.strip() for cell in self.values_of(record)]
-        is_padded_title = not any(values) and (" " in record.cells[0] or record.line == 1)
-        is_units = self.has_names and not record.cells[0].strip()
-        return is_full and not is_padded_title and not is_units and self.missing.issuperset(values)
+        is_padded_title = not any(values) and (
+            " " in record.cells[0] or (record.line == 1 and self.width > 2)
+        )
+        return is_full and not is_padded_title and self.missing.issuperset(values)
 
     def could_be_header(self, record: Record) -> bool:
         filled = sum(map(bool, map(str.strip, record.cells)))

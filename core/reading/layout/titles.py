@@ -12,7 +12,9 @@ _OF_NAMES = re.compile(
     r"|entrez ?gene|ens(embl)? ?gene|locus|hugo|ncbi|tracking|target)s? ?(ids?|names?|symbols?|no)?)"
     r"|(.* )?(ids?|identifier|symbol|accession|barcode|description)|time (min|h|hr|hours|minutes|days)"
 )
-_OF_IDS = re.compile(r"(.* )?id|(gene|probe|entrez ?(gene)?|ncbi ?gene) ?ids?|entrez ?(gene)?|gweight|gorder")
+_OF_IDS = re.compile(
+    r"(.* )?id|(gene|probe|entrez ?(gene)?|ncbi ?gene) ?ids?|entrez ?(gene)?|genes?|probes?|gweight|gorder"
+)
 _OF_CLASSES = re.compile(r"class|labels?|cluster|target|group|batch")
 _OF_LENGTHS = re.compile(r"((gene|exon|transcript|tx|eff|effective|feature) ?)?(length|len)( bp)?")
 _OF_CHROMOSOMES = re.compile(r"chr|chrom|chromosome( name)?|seqnames?")

@@ -62,7 +62,7 @@ def assembled(
 
 
 def without_totals(reading: Reading, options: FileOptions) -> Reading:
-    """Also without footnotes, whose rows a spreadsheet fills with empty cells."""
+    """Also without a row of units, and footnotes, whose rows a spreadsheet fills with empty cells."""
     matrix = reading.matrix
     names, places = matrix.row_names, range(len(matrix.rows))
     first, last = places[:_ROWS_AT_EACH_END], places[-_ROWS_AT_EACH_END:]
@@ -74,9 +74,11 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
         )
 
     left_out |= {*takewhile(is_below_the_data, reversed(last))}
+    if names[0] in ("", "-") and np.isnan(matrix.values[0]).all():
+        left_out.add(0)
     if options.plain or not 0 < len(left_out) < len(names):
         return reading
-    finding = listed([names[place] for place in sorted(left_out)])
+    finding = listed([names[place] or "the first, which is empty" for place in sorted(left_out)])
     decision = Decision("Rows that are not data", finding, "--plain", notable=True)
     return Reading(matrix.take_rows(np.delete(places, [*left_out])), (*reading.decisions, decision))
 

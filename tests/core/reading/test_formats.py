@@ -39,6 +39,7 @@ FORMS = {
         *(("a", "b"), ("s1", "s2"), {"size": ("5", "6")}, {"dose": ("1", "10"), "cell": ("x", "y")}),
     ),
     "PCL": (PCL, ("Y1", "Y2"), ("0", "10"), {"NAME": ("5", "b")}, {}),
+    "PCL under a title": ("Figure 2\n" + PCL, ("Y1", "Y2"), ("0", "10"), {"NAME": ("5", "b")}, {}),
     "CDT": (
         tabs("GID|ORF|NAME|GWEIGHT|a|b", "AID||||ARRY1X|ARRY0X", "dose||||1|2", "EWEIGHT||||1|1")
         + tabs("GENE1X|Y1|p|1|1|2", "GENE0X|Y2|q|1||4"),
