@@ -37,12 +37,15 @@ def _with_paths(job: Job, change: Callable[[str], str]) -> Job:
         ends = [len(word), *(colon.start() for colon in reversed([*re.finditer(":", word)]))]
         return next((change(word[:end]) + word[end:] for end in ends if is_file(word[:end])), word)
 
+    def in_steps(file: re.Match[str]) -> str:
+        """A comma in a folder's name would end the step."""
+        changed = path(file[0].strip())
+        return file[0] if "," in changed else changed
+
     special: dict[str, Callable[[str], str]] = {
         "init": lambda word: word if word in STARTS else path(word),
         "labels": labels,
-        "prep": lambda steps: re.sub(
-            r"(?:(?<=keep=)|(?<=members=))[^,]+", lambda file: path(file[0].strip()), steps
-        ),
+        "prep": lambda steps: re.sub(r"(?:(?<=keep=)|(?<=members=))[^,]+", in_steps, steps),
     }
 
     def changed(group: Group) -> Group:

@@ -43,7 +43,7 @@ def read_names(path: PathLike) -> Texts:
     # A name may hold spaces and bars, but R's write.table quotes what it separates by spaces.
     if separator in " |" and len(lines) > 1 and not lines[-1].startswith('"'):
         separator = "\t"
-    rows = [record.cells for record in records(lines, separator)]
+    rows = [unguarded(tuple(record.cells)) for record in records(lines, separator)]
     if not rows:
         raise InputError(f"{file.name} lists no names.")
     if len(rows) == 1:

@@ -47,7 +47,7 @@ class Branch:
 
 def split(run: Run, cluster: int, iteration: int | None = None, progress: Progress = silent) -> Branch:
     """2-means parts the cluster. The larger half keeps its number and name, and the other comes last."""
-    job = _as_kmeans(run)
+    job = as_kmeans(run)
     members = _members(run, cluster, iteration, at_least=2)
     rows, distance = run.data.filled[members], _distance_name(run)
     halves = kmeans(rows, 2, distance=distance, seed=job.preparing.seed, progress=progress).centroids
@@ -71,7 +71,7 @@ def merge(run: Run, first: int, second: int, iteration: int | None = None) -> Br
     }
     if joined := " + ".join(filter(None, map(run.cluster_names.get, (kept, gone)))):
         names[kept] = joined
-    job = with_start(_as_kmeans(run), np.delete(centroids, gone, axis=0))
+    job = with_start(as_kmeans(run), np.delete(centroids, gone, axis=0))
     return Branch(job, run.data, f"Merged clusters {kept + 1} and {gone + 1}", names)
 
 
@@ -79,14 +79,14 @@ def start_from_row(run: Run, row: int, iteration: int | None = None) -> Branch:
     """One more cluster, which starts on `row` of `run.data.matrix`."""
     centroids = np.vstack([_centroids(run, iteration), clustering_of(run).points[row]])
     about = f"Started cluster {len(centroids)} from {run.data.matrix.row_names[row]}"
-    return Branch(with_start(_as_kmeans(run), centroids), run.data, about, run.cluster_names)
+    return Branch(with_start(as_kmeans(run), centroids), run.data, about, run.cluster_names)
 
 
 def open_cluster(
     run: Run, cluster: int, k: int = 2, iteration: int | None = None, progress: Progress = silent
 ) -> Branch:
     """k-means on the cluster's rows alone, as they were prepared among all the others."""
-    data, job = run.data, _as_kmeans(run)
+    data, job = run.data, as_kmeans(run)
     members = _members(run, cluster, iteration, at_least=k)
     # Copies of a name are counted over the rows that the step will see, and a saved run has none set aside.
     names, places = data.all_rows.names, data.positions[members]
@@ -113,7 +113,7 @@ def open_cluster(
     return Branch(job, own, f"Opened cluster {run.cluster_title(cluster)}")
 
 
-def _as_kmeans(run: Run) -> Job:
+def as_kmeans(run: Run) -> Job:
     """A k-means job on the same prepared data, whatever the method of the run, with no start and no k yet."""
     job, method = run.job, KMeansOptions(distance=_distance_name(run))
     if isinstance(job.method, SearchOptions):

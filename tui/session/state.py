@@ -70,12 +70,12 @@ class State:
     @property
     def base(self) -> Job:
         """A k-means job on the same data, from which the form and the other screens make theirs."""
-        from ...core.steering.branches import _as_kmeans
+        from ...core.steering.branches import as_kmeans
 
         job = self.run.job
         if isinstance(job.method, KMeansOptions) and job.method.init not in dict(job.files):
             return job
-        job = _as_kmeans(self.run)
+        job = as_kmeans(self.run)
         return replace(job, method=replace(job.method, k=self.clustering.k))
 
     @property

@@ -213,3 +213,10 @@ def test_a_table_that_excel_cannot_hold_is_turned_or_refused(monkeypatch):
     assert "-o long=FILE.tsv" in found["long"][0][0]
     with pytest.raises(InputError, match="too large for a workbook"):
         workbook.write_workbook({"long": workbook.Sheet.of_table(long)}, io.BytesIO(), silent)
+
+
+def test_a_gene_list_with_guarded_names_serves_as_a_filter(clustty):
+    Path("odd.tsv").write_text("gene\tx\ty\n-Leu\t1.5\t2\n+Dox\t1\t2\nWT\t9\t9\n")
+    clustty("kmeans", "odd.tsv", "-k", "2", "-o", "cluster1=list.txt")
+    kept = clustty("prepare", "odd.tsv", "--prep", "rows:keep=list.txt", "--json").stdout
+    assert json.loads(kept)["row_names"] == ["-Leu", "+Dox"]

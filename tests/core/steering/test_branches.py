@@ -7,14 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn.cluster import KMeans
 
+from clustty.core import read_matrix
 from clustty.core.clustering.options import KMeansOptions
 from clustty.core.errors import InputError
 from clustty.core.exporting.targets import checked_targets
+from clustty.core.jobs.carrying import with_start
 from clustty.core.jobs.execute import run_job
 from clustty.core.jobs.job import Job, LegacyOptions
 from clustty.core.preparing.options import PrepareOptions
+from clustty.core.reading.files.carried import carrying
 from clustty.core.reading.options import ReadOptions
 from clustty.core.saving.archive import load_run, save_run
 from clustty.core.saving.reopening import reopen
@@ -156,3 +162,13 @@ def test_members_of_other_data_are_refused(clustty):
         "not a cluster of this data"
         in clustty("prepare", "iris", "--prep", "rows:members=members.tsv", status=2).stderr
     )
+
+
+@given(arrays(float, array_shapes(min_dims=2, max_dims=2, max_side=4), elements=st.floats(-1e100, 1e100)))
+@example(np.array([[0.0, 10, 20, 30]]))
+@example(np.array([[0.0, 10, 20, 30], [0.5, 0.2, 0.7, 0.1]]))
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_a_carried_start_reads_back_exactly(centroids):
+    job = with_start(Job("iris", KMeansOptions()), centroids)
+    with carrying(job.files):
+        np.testing.assert_array_equal(read_matrix(job.method.init).values, centroids)
