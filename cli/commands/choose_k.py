@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 @click.argument("source")
 @options_of(ChooseKOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:
-    """Cluster SOURCE at each k of a range, and score the results. In a pipe, the result is the table of scores.
+    """Cluster SOURCE at each k of a range, and score the results.
 
-    `clustty kmeans` with the same options gives the very clustering that was scored.
+    In a pipe, the result is the table of scores. `clustty kmeans` with the same options gives the
+    very clustering that was scored.
 
     \b
     Examples:

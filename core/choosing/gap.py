@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..clustering.distances import EUCLIDEAN, unit_rows
-from ..clustering.space import Space
-from ..clustering.starts import draw_starts
+from ..clustering.searching.space import Space
+from ..clustering.searching.starts import draw_starts
 from ..matrix import Floats, Indices
 from ..running.progress import Progress, named
 from ..running.r_random import RStream

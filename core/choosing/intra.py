@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..clustering.space import Space
+from ..clustering.searching.space import Space
 from ..matrix import Floats, Indices
 from ..running.progress import Progress, named
 from .pairs import Band, score_rows

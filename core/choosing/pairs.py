@@ -1,12 +1,12 @@
 """Sums of distances over pairs of rows, for many clusterings in one pass and never n × n at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..clustering.distances import CANCELLED, mend_cancelled
-from ..clustering.space import Space
+from ..clustering.searching.space import Space
 from ..matrix import Floats, Indices, Texts
 from ..running.progress import Progress, named
 from ..running.r_random import RStream
@@ -27,9 +27,8 @@ def scored_rows(count: int, seed: int, most: int = MOST_ROWS) -> Indices:
 
 
 def sampling_notes(count: int) -> Texts:
-    return (f"Scores over pairs use a seeded sample of {MOST_ROWS:,} of the {count:,} rows.",) * (
-        count > MOST_ROWS
-    )
+    note = f"Scores over pairs use a seeded sample of {MOST_ROWS:,} of the {count:,} rows."
+    return (note,) if count > MOST_ROWS else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +115,7 @@ def _membership(clusters: Indices, count: int) -> tuple[Indices, Floats]:
 class _Squares:
     """Squared distances between tiles of rows."""
 
-    def __init__(self, space: Space, tiles: list[Indices], progress: Progress) -> None:
+    def __init__(self, space: Space, tiles: Sequence[Indices], progress: Progress) -> None:
         self.points, self.origin, self.tiles = space.points, space.origin, tiles
         wide = len(self.points) <= min(self.points.shape[1], _MOST_GRAM_ROWS)
         self.gram = space.gram(progress) if wide else None

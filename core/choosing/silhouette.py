@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..clustering.result import Clustering
-from ..clustering.space import Space
+from ..clustering.searching.space import Space
 from ..matrix import Floats, Indices
 from ..options import DEFAULT_SEED
 from ..running.progress import Progress, named, silent
@@ -19,7 +19,8 @@ def silhouette_widths(
     seed: int = DEFAULT_SEED,
     progress: Progress = silent,
 ) -> Floats:
-    """Per row of `clustering.data.matrix`, at `iteration` or the end; NaN if k is 1 or the row was not sampled."""
+    """Per row of `clustering.data.matrix`, at `iteration` or the end. NaN if k is 1, and for rows
+    left out of the sample that is taken from large data."""
     clusters = clustering.history.assignment(clustering.iterations if iteration is None else iteration)
     rows = scored_rows(len(clusters), seed)
     space = Space(clustering.points, clustering.distance).take(rows)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..clustering.distances import DISTANCES
-from ..clustering.engine import Search, seconds_in_numpy
 from ..clustering.options import SearchOptions
-from ..clustering.space import Space
+from ..clustering.searching.engine import Search, seconds_in_numpy
+from ..clustering.searching.space import Space
 from ..options import DEFAULT_SEED
 from ..preparing.prepared import Prepared
 from ..running.progress import Progress, named, part_of, silent
@@ -38,7 +38,7 @@ def suggest_k(
     seed: int = DEFAULT_SEED,
     progress: Progress = silent,
 ) -> Suggestion:
-    """The k from 2 to 10 with the best silhouette, as `choose_k` finds it, but on a sample if the data is large."""
+    """The k from 2 to 10 with the best silhouette, as `choose_k` finds it, but on a sample of large data."""
     options = options or SearchOptions()
     options = replace(options, restarts=min(options.restarts, SearchOptions.restarts))
     count, columns = data.filled.shape

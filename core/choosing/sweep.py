@@ -6,8 +6,8 @@ from typing import Any, cast
 import numpy as np
 
 from ..clustering.distances import DISTANCES, TIE
-from ..clustering.engine import Search
-from ..clustering.space import Space
+from ..clustering.searching.engine import Search
+from ..clustering.searching.space import Space
 from ..matrix import Floats, MatrixLike, Texts
 from ..preparing.options import PrepareOptions
 from ..preparing.pipeline import prepare

@@ -15,14 +15,15 @@ CANCELLED = 1e-4
 _CELLS_PER_BLOCK = 1 << 18
 
 
-def unit_rows(rows: Floats) -> Floats:
+def unit_rows(rows: Floats, out: Floats | None = None) -> Floats:
     """Each row divided by its norm. A row of zeros stays as it is."""
     norms = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    return rows / np.where(norms > 0, norms, 1.0)
+    return np.divide(rows, np.where(norms > 0, norms, 1.0), out=out)
 
 
 def centred_unit_rows(rows: Floats) -> Floats:
-    return unit_rows(rows - rows.mean(axis=1, keepdims=True))
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    return unit_rows(centred, out=centred)
 
 
 def earliest_lowest(costs: Floats) -> Indices:
@@ -43,7 +44,7 @@ def squared_distances(points: Floats, centroids: Floats) -> Floats:
 
 
 def mend_cancelled(costs: Floats, norms: Floats | float, points: Floats, others: Floats) -> Floats:
-    """Measures again, in place, the squared distances that are tiny beside the norms they were expanded from."""
+    """Measures again, in place, the squared distances that are tiny beside the norms they came from."""
     cancelled = np.flatnonzero(costs <= CANCELLED * norms)
     size = 1 + _CELLS_PER_BLOCK // points.shape[1]
     for first in range(0, len(cancelled), size):

@@ -16,11 +16,11 @@ from ..preparing.prepared import Prepared
 from ..running.progress import Progress, named, silent
 from ..text import counted
 from .distances import DISTANCES
-from .engine import Search
-from .given_start import given_start
 from .options import STARTS, KMeansOptions
 from .result import Clustering
-from .space import Space
+from .searching.engine import Search
+from .searching.given_start import given_start
+from .searching.space import Space
 
 if TYPE_CHECKING:
     from os import PathLike

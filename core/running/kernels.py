@@ -47,6 +47,11 @@ def kernel_part(
     return _compiler(reorder, _nrt=allocates, no_cpython_wrapper=True, forceinline=inline)
 
 
+def kernel_stage(function: Function) -> Function:
+    """Declares a part that only calls others. It is pasted into its caller, which compiles sooner."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 @contextmanager
 def announcing_compilation(progress: Progress) -> Iterator[Progress]:
     """Tells `progress` while kernels compile, and lets it cancel that. Items of `run_tasks` need not ask."""
@@ -59,7 +64,8 @@ def announcing_compilation(progress: Progress) -> Iterator[Progress]:
 
 def _compiler(reorder: bool, **options: bool) -> Any:
     fastmath = {"reassoc", "contract", "nsz"} if reorder else False
-    return numba.njit(nogil=True, error_model="numpy", fastmath=fastmath, no_cfunc_wrapper=True, **options)
+    njit: Any = numba.njit
+    return njit(nogil=True, error_model="numpy", fastmath=fastmath, no_cfunc_wrapper=True, **options)
 
 
 @cache

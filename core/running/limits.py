@@ -18,7 +18,7 @@ _CORE_VARIABLES = (
     ("LSB_DJOB_NUMPROC",),
     ("OMP_NUM_THREADS",),
 )
-# Per version of cgroups: the limit, the use, and the entry of memory.stat for cached files that can be dropped.
+# Per version of cgroups: the limit, the use, and the prefix of the entries of memory.stat.
 _MEMORY_FILES = (
     ("memory.max", "memory.current", ""),
     ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
@@ -66,6 +66,7 @@ def _cgroup_memory() -> Iterator[int]:
             words = _words(folder / limit, folder / use, folder / "memory.stat")
             if words and words[0].isdecimal():
                 stat = dict(zip(words[2::2], words[3::2], strict=True))
+                # Cached files count as used, but give way when memory is needed.
                 cached = sum(int(stat.get(prefix + name, 0)) for name in ("active_file", "inactive_file"))
                 yield int(words[0]) - int(words[1]) + cached
 

@@ -18,5 +18,5 @@ def part_of(progress: Progress, task: str, start: float, stop: float) -> Progres
 
 
 def named(progress: Progress, task: str, start: float = 0.0, stop: float = 1.0) -> Progress:
-    """The same for work that names no task of its own unless it has news, such as that kernels are compiling."""
+    """The same for work that names a task only when it has news, such as that kernels are compiling."""
     return lambda news, share: progress(news or task, start + share * (stop - start))

@@ -26,7 +26,7 @@ class RStream:
 
     def uniform(self, count: int) -> Floats:
         """`runif(count)`."""
-        return self.words(count) * 2.0**-32
+        return np.multiply(self.words(count), 2.0**-32, dtype=np.float64)
 
     def sample(self, population: int, size: int) -> Indices:
         """`sample(population, size) - 1`, in the order drawn."""

@@ -34,7 +34,7 @@ def sharing_threads(ways: int) -> AbstractContextManager[None]:
 
 
 def single_threaded_blas() -> AbstractContextManager[None]:
-    """Our threads then do not multiply with those of BLAS, and its rounding does not depend on their number."""
+    """Our threads then do not multiply with those of BLAS, nor does its rounding depend on them."""
     return _blas_threads(1)
 
 

@@ -24,7 +24,7 @@ _task_in_hand: ContextVar[Progress] = ContextVar("task_in_hand", default=silent)
 
 
 def task_progress() -> Progress:
-    """The callback of the item of `run_tasks` that is in hand; its text, if any, is shown in place of the task.
+    """The callback of the item of `run_tasks` in hand; its text, if any, is shown in place of the task.
     It raises once the work is cancelled, so an item that is long must call it."""
     return _task_in_hand.get()
 
@@ -96,7 +96,7 @@ class _Tasks(Generic[Item, Result]):
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    """It starts a thread only when none is idle. Starting them anew would cost as much as a step of k-means."""
+    """It starts a thread only when none is idle. Starting them anew would cost as much as a small task."""
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="clustty")

@@ -50,7 +50,7 @@ def measure_sse(geometry: Geometry, clusters: Clusters, centroids: Centroids) ->
 
 
 @kernel_part(inline=True)
-def move(geometry: Geometry, clusters: Clusters, row: int, destination: int) -> None:
+def move(geometry: Geometry, clusters: Clusters, row: Any, destination: Any) -> None:
     source = clusters.of_row[row]
     clusters.of_row[row] = destination
     clusters.sizes[source] -= 1
@@ -99,7 +99,7 @@ def scale_sums(geometry: Geometry, clusters: Clusters, centroids: Centroids, sph
 def place_centroids(
     geometry: Geometry, clusters: Clusters, centroids: Centroids, spherical: int, shifts: Floats
 ) -> None:
-    """Moves the centroids to their clusters. `shifts` gets the squares of how far, if there are coordinates."""
+    """Moves the centroids to their clusters. Given coordinates, `shifts` gets how far, squared."""
     scale_sums(geometry, clusters, centroids, spherical)
     for cluster in range(len(shifts)):
         scale, total, vector = centroids.scales[cluster], clusters.sums[cluster], centroids.vectors[cluster]
@@ -112,18 +112,20 @@ def place_centroids(
 
 
 @kernel_part()
-def refill(geometry: Geometry, clusters: Clusters, centroids: Centroids, moves: Indices) -> int:
-    """Restarts each empty cluster on the farthest row that leaves another behind. Logs and counts these moves."""
+def refill(
+    geometry: Geometry, clusters: Clusters, centroids: Centroids, moves: Indices, costs: Floats
+) -> int:
+    """Restarts each empty cluster on the farthest row that is not alone. Logs and counts these moves."""
     count = 0
     for empty in range(len(clusters.sizes)):
         if clusters.sizes[empty] == 0:
-            farthest, highest = 0, -1.0
-            for row in range(len(clusters.of_row)):
-                if clusters.sizes[clusters.of_row[row]] > 1:
-                    each = cost(geometry, row, centroids, clusters.of_row[row])
-                    if each > highest * (1 + TIE):
-                        farthest, highest = row, each
-            move(geometry, clusters, farthest, empty)
+            for row in range(0 if count else len(costs)):
+                costs[row] = cost(geometry, row, centroids, clusters.of_row[row])
+            farthest, to_beat = np.int64(0), -1.0
+            for row in range(len(costs)):
+                if costs[row] > to_beat and clusters.sizes[clusters.of_row[row]] > 1:
+                    farthest, to_beat = row, costs[row] * (1 + TIE)
+            move(geometry, clusters, farthest, np.int32(empty))
             moves[count, 0], moves[count, 1] = ~farthest, empty
             count += 1
     return count

@@ -10,7 +10,7 @@ from ...matrix import Floats
 from ...running.progress import Progress, named
 from ...running.threads import run_tasks
 from ..distances import CANCELLED
-from ..space import Space
+from ..searching.space import Space
 
 _MOST_ROWS_PER_COLUMN = 24
 _ROWS_PER_RUN = 1000
@@ -18,6 +18,7 @@ _ROWS_PER_RUN = 1000
 _MOST_SPARE_CELLS = 1 << 23
 _GRAM_ROUNDING = 1e-12
 _CELLS_PER_BLOCK = 1 << 20
+_ROWS_PER_BAND = 128
 _LARGEST_COARSE_NORM = 1e30
 _HARMLESS_OFFSET = 1e4
 """In squares of the spread. Below it, running sums of the points as they are lose no digit that matters."""
@@ -44,7 +45,7 @@ def geometry_of(
     space: Space, runs: int, for_lloyd: bool, progress: Progress
 ) -> tuple[Geometry, Floats | float]:
     """The form that is quicker for so many runs, and what it takes off the coordinates."""
-    if _gram_pays(*space.points.shape, runs):
+    if _gram_pays(len(space.points), space.points.shape[1], runs):
         gram = space.gram(progress)
         norms = gram.diagonal().copy()
         if _tells_rows_apart(gram, norms, space):
@@ -79,11 +80,19 @@ def _gram_pays(rows: int, columns: int, runs: int) -> bool:
 
 def _tells_rows_apart(gram: Floats, norms: Floats, space: Space) -> bool:
     """Whether no two different rows are so near, beside their norms, that rounding would blur them."""
-    near = gram >= (1 - CANCELLED) / 2 * norms[:, None] + (norms / 2 - 1e3 * _GRAM_ROUNDING * norms.max())
-    if np.count_nonzero(near) == len(near):
+    floor = 1e3 * _GRAM_ROUNDING * norms.max()
+
+    def near_pairs(norms: Floats) -> int:
+        own, others = (1 - CANCELLED) / 2 * norms[:, None], norms / 2 - floor
+        bands = (slice(first, first + _ROWS_PER_BAND) for first in range(0, len(gram), _ROWS_PER_BAND))
+        return sum(int(np.count_nonzero(gram[band] >= own[band] + others)) for band in bands)
+
+    # Every row is near itself.
+    if near_pairs(norms) == len(norms):
         return True
-    distinct = space.distinct_rows
-    return np.count_nonzero(near[np.ix_(distinct, distinct)]) == len(distinct)
+    without_copies = np.full(len(norms), np.inf)
+    without_copies[space.distinct_rows] = norms[space.distinct_rows]
+    return near_pairs(without_copies) == len(space.distinct_rows)
 
 
 def _coarsened(rows: Floats, middle: Floats, progress: Progress) -> tuple[NDArray[np.float32], Floats]:

@@ -29,7 +29,7 @@ def begin_transfers(
     geometry: Geometry, clusters: Clusters, means: Centroids, transfers: Transfers, status: Any
 ) -> None:
     rows = len(clusters.of_row)
-    scale_sums(geometry, clusters, means, 0)
+    scale_sums(geometry, clusters, means, status.spherical)
     status.visits = status.optimal_visits = status.optimal_calm = 0
     status.quick_visits = -1
     for cluster in range(len(clusters.sizes)):
@@ -126,7 +126,7 @@ def _leaving(geometry: Geometry, row: int, means: Centroids, transfers: Transfer
 
 
 @kernel_part(inline=True)
-def _weigh(transfers: Transfers, cluster: int, size: int) -> None:
+def _weigh(transfers: Transfers, cluster: Any, size: Any) -> None:
     """A singleton has nothing to gain by leaving, so it stays."""
     transfers.joining[cluster] = size / (size + 1)
     transfers.leaving[cluster] = (1 - TIE) * size / (size - 1) if size > 1 else 0.0

@@ -5,7 +5,7 @@ These take 64 bytes at a time, and the last few under a mask.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
@@ -20,7 +20,7 @@ _MOST_FETCHED = 128
 _INT, _BYTE = ir.IntType(32), ir.IntType(8)
 
 # Each function below takes the types of a call, and gives its signature and the code for it.
-_intrinsic: Callable[[Any], Any] = intrinsic
+_intrinsic = cast(Callable[[Any], Callable[..., Any]], intrinsic)
 
 
 @_intrinsic

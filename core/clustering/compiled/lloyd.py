@@ -16,7 +16,7 @@ from .lanes import ROWS_AHEAD, copy_into, prefetch
 from .state import Bounds, Centroids, Clusters, Scratch
 
 _FALL_BEFORE_MEASURING = 1e-2
-"""The running SSE keeps the rounding of its larger past, so it is measured anew once it falls to this share."""
+"""The running SSE keeps the rounding of its larger past, so it is measured anew after such a fall."""
 _ROUNDING = float(np.finfo(np.float32).eps) / 2
 _UNDERFLOW = 1e-30
 
@@ -38,7 +38,7 @@ def find_nearest(
         return
     while first < stop:
         # No more rows are looked at than would fit, which keeps a test out of the loop.
-        count = 0
+        count: Any = np.int64(0)
         while first < stop and 4 * count < 3 * len(scratch.rows):
             end = min(stop, first + len(scratch.rows) - count)
             nearest, safe_until = bounds.nearest[first:end], bounds.safe_until[first:end]
@@ -119,7 +119,7 @@ def coarsen_centroids(middle: Floats, centroids: Centroids, bounds: Bounds) -> N
 
 @kernel_part()
 def _estimate_margins(geometry: Geometry, bounds: Bounds, scratch: Scratch, count: int) -> None:
-    """For `scratch.rows`, leaves in `nearest` the likely centroid, and in `lowest` its least lead over the next."""
+    """Leaves in `scratch.nearest` each row's likely centroid, and in `scratch.lowest` its least lead."""
     rows, lowest, second, nearest, norms = (
         scratch.rows,
         scratch.lowest,

@@ -34,7 +34,7 @@ _STATUS = np.dtype(
         ("sse", "f8"),
         # Lloyd: the SSE when it was last summed over all rows, or 0 if that is due.
         ("measured_sse", "f8"),
-        # Hartigan-Wong: rows visited in all, in optimal transfers, and in this stage of quick transfers (or −1)
+        # Hartigan-Wong: visits in all, in optimal transfers, in this quick stage (or −1), and since a move
         ("visits", "i8"),
         ("optimal_visits", "i8"),
         ("quick_visits", "i8"),
@@ -129,7 +129,7 @@ class Scratch(NamedTuple):
         columns = geometry.coarse.shape[1]
         size = min(512, max(64, _CELLS_PER_BLOCK // max(columns, k))) if columns else 0
         numbers = (np.empty(shape, np.float32) for shape in ((size, columns), k * size, size, size, size))
-        return cls(np.empty(size, np.uint32), np.empty(size, np.int32), *numbers)
+        return cls(np.empty(size, np.int64), np.empty(size, np.int32), *numbers)
 
 
 class Batch(NamedTuple):
@@ -182,7 +182,8 @@ def empty_bounds(geometry: Geometry, k: int) -> Bounds:
 
 
 def empty_transfers(rows: int, k: int) -> Transfers:
-    return Transfers(np.empty(rows, np.int32), *np.empty((2, k), np.int64), *np.empty((2, k)))
+    clocks, factors = np.empty((2, k), np.int64), np.empty((2, k))
+    return Transfers(np.empty(rows, np.int32), clocks[0], clocks[1], factors[0], factors[1])
 
 
 def _empty_log(rows: int, k: int, max_iter: int) -> Log:

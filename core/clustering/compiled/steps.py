@@ -1,6 +1,6 @@
 """The one kernel: it takes a batch of restarts some steps further.
 
-A step is a sweep, in which rows are independent of each other and can be shared among threads, and a conclusion.
+A step is a sweep over the rows, which threads can share, and then a conclusion.
 """
 
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...matrix import Floats, Indices
-from ...running.kernels import kernel, kernel_part
+from ...running.kernels import kernel, kernel_part, kernel_stage
 from ..distances import TIE
 from .clusters import measure_sse, refill, scale_sums, tally
 from .geometry import Geometry
@@ -99,7 +99,7 @@ def advance(
             return
 
 
-@kernel_part(inline=True)
+@kernel_stage
 def _conclude_start(geometry: Geometry, batch: Batch) -> None:
     """Picks one more centroid by k-means++, or places them all."""
     status, picks, seeding = batch.status, batch.log.picks, batch.seeding
@@ -119,7 +119,7 @@ def _conclude_start(geometry: Geometry, batch: Batch) -> None:
     status.phase, status.measured_sse = ASSIGNING, 0.0
 
 
-@kernel_part(inline=True)
+@kernel_stage
 def _conclude_lloyd(geometry: Geometry, batch: Batch, bounds: Bounds) -> int:
     status, clusters, centroids = batch.status, batch.clusters, batch.centroids
     log = batch.log
@@ -131,7 +131,7 @@ def _conclude_lloyd(geometry: Geometry, batch: Batch, bounds: Bounds) -> int:
         for cluster in range(len(bounds.drifts)):
             bounds.drifts[cluster] = 0.0
         return reason
-    refills = refill(geometry, clusters, centroids, log.moves[status.logged :])
+    refills = refill(geometry, clusters, centroids, log.moves[status.logged :], batch.seeding.costs)
     if refills:
         status.logged += refills
         status.measured_sse = 0.0
@@ -139,7 +139,7 @@ def _conclude_lloyd(geometry: Geometry, batch: Batch, bounds: Bounds) -> int:
     return _GO_ON
 
 
-@kernel_part(inline=True)
+@kernel_stage
 def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, most_visits: int) -> int:
     status, clusters, centroids = batch.status, batch.clusters, batch.centroids
     means = Centroids(clusters.sums, centroids.scales, centroids.norms)
@@ -148,7 +148,9 @@ def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, 
         status.sse = measure_sse(geometry, clusters, centroids)
         _log_moves(status, batch.log, clusters.of_row)
         _end_iteration(status, batch.log)
-        status.logged += refill(geometry, clusters, centroids, batch.log.moves[status.logged :])
+        status.logged += refill(
+            geometry, clusters, centroids, batch.log.moves[status.logged :], batch.seeding.costs
+        )
         begin_transfers(geometry, clusters, means, transfers, status)
         status.phase = TRANSFERRING
         return _GO_ON
@@ -160,7 +162,7 @@ def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, 
         outcome = quick_transfers(geometry, clusters, means, transfers, status, most_visits)
     if outcome == PAUSED:
         return _GO_ON
-    scale_sums(geometry, clusters, means, 0)
+    scale_sums(geometry, clusters, means, status.spherical)
     status.sse = measure_sse(geometry, clusters, means)
     _log_moves(status, batch.log, clusters.of_row)
     reason = _end_iteration(status, batch.log)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..matrix import Floats, Indices
-from ..running.r_random import RStream
-from .distances import earliest_lowest, squared_distances
-from .options import SearchOptions
-from .rules import means, unit_sums
+from ...matrix import Floats, Indices
+from ...running.r_random import RStream
+from ..distances import earliest_lowest, squared_distances
+from ..options import SearchOptions
+from ..rules import means, unit_sums
 from .space import Space
 
 
 def draw_starts(space: Space, k: int, options: SearchOptions, seed: int) -> Iterator[np.ndarray]:
-    """Per restart: k rows for `rows`, every row's cluster for `partition`, k × trials uniforms for `kmeans++`."""
+    """Per restart: k rows (`rows`), each row's cluster (`partition`) or k × trials uniforms (`kmeans++`)."""
     stream, rows = RStream(seed), len(space.points)
     init, restarts = options.init, options.restarts
     for _ in range(options.restarts_at(k)):

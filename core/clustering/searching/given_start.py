@@ -4,11 +4,11 @@ import os
 
 import numpy as np
 
-from ..errors import InputError
-from ..matrix import Axis, Floats, Matrix, MatrixLike, as_matrix
-from ..text import counted, listed
-from .distances import Distance
-from .options import STARTS
+from ...errors import InputError
+from ...matrix import Axis, Floats, Matrix, MatrixLike, as_matrix
+from ...text import counted, listed
+from ..distances import Distance
+from ..options import STARTS
 
 
 def given_start(init: "str | os.PathLike[str] | MatrixLike", columns: Axis, distance: Distance) -> Floats:
@@ -25,8 +25,8 @@ def given_start(init: "str | os.PathLike[str] | MatrixLike", columns: Axis, dist
 
 
 def _read(path: str) -> Matrix:
-    from ..reading.files.carried import carried_text
-    from ..reading.source import read_matrix
+    from ...reading.files.carried import carried_text
+    from ...reading.source import read_matrix
 
     if path != "-" and not os.path.lexists(path) and carried_text(path) is None:
         raise InputError(

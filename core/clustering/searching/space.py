@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 
-from ..errors import InputError
-from ..matrix import Floats, Indices
-from ..running.progress import Progress
-from ..running.resources import single_threaded_blas, thread_count
-from ..running.threads import run_tasks
-from ..text import counted
-from .distances import Distance
+from ...errors import InputError
+from ...matrix import Floats, Indices
+from ...running.progress import Progress, named
+from ...running.resources import single_threaded_blas
+from ...running.threads import run_tasks, task_progress
+from ...text import counted
+from ..distances import Distance
 
 _UNIT_ROW_DECIMALS = 11
 _LARGEST_SQUARE = 1e280
 _ROWS_FOR_MIDDLE = 64
-_CELLS_PER_BLOCK = 1 << 20
-_MOST_CELLS_OF_PARTS = 1 << 24
+_ROWS_PER_TILE, _COLUMNS_PER_PRODUCT = 288, 1536
+_SMALL_OFFSET = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +55,9 @@ class Space:
         return np.zeros_like(self.middle) if self.distance.spherical else self.middle
 
     def gram(self, progress: Progress) -> Floats:
-        """The inner products of the points about `origin`, computed once."""
+        """The inner products of the points about their middle, or of unit rows as they are; computed once."""
         if not self._gram:
-            self._gram.append(_gram_matrix(self.points, self.origin, progress))
+            self._gram.append(_gram_matrix(self.points, self.origin, self.offset, progress))
         return self._gram[0]
 
     def take(self, rows: Indices) -> "Space":
@@ -71,9 +71,8 @@ class Space:
     def require_clusters(self, k: int) -> None:
         if (most := self.most_clusters(k)) < k:
             sense = f" by {self.distance.name}" if self.distance.spherical else ""
-            raise InputError(
-                f"k is {k:,}, but the data has only {counted(most, 'distinct row')}{sense}; choose a smaller k."
-            )
+            distinct = counted(most, "distinct row") + sense
+            raise InputError(f"k is {k:,}, but the data has only {distinct}; choose a smaller k.")
 
     def all_differ(self, rows: Indices) -> bool:
         return len(list(self._first_copies(rows.tolist()))) == len(rows)
@@ -104,20 +103,29 @@ class Space:
         return (values.round(_UNIT_ROW_DECIMALS) if self.distance.spherical else values) + 0.0
 
 
-def _gram_matrix(points: Floats, origin: Floats, progress: Progress) -> Floats:
-    """By blocks of columns, which are added in their own order whatever the thread count."""
+def _gram_matrix(points: Floats, origin: Floats, offset: float, progress: Progress) -> Floats:
+    """By tiles. A small offset is taken off the products, and a large one off each piece of the rows."""
     rows, columns = points.shape
-    width = max(256, _CELLS_PER_BLOCK // rows)
-    blocks = [slice(first, first + width) for first in range(0, columns, width)]
-
-    def product(block: slice) -> Floats:
-        part = points[:, block] - origin[block]
-        return part @ part.T
-
+    size = -(-rows // -(-rows // _ROWS_PER_TILE))
+    bands = [slice(first, first + size) for first in range(0, rows, size)]
     gram = np.zeros((rows, rows))
-    together = max(1, min(thread_count(), _MOST_CELLS_OF_PARTS // gram.size))
-    for place in range(0, len(blocks), together):
-        progress("", 0.0)
-        for part in run_tasks(product, blocks[place : place + together]):
-            gram += part
+
+    def piece(band: slice, part: slice) -> Floats:
+        return points[band, part] - origin[part] if offset > _SMALL_OFFSET else points[band, part]
+
+    def fill(corner: tuple[slice, slice]) -> None:
+        top, left = corner
+        for first in range(0, columns, _COLUMNS_PER_PRODUCT):
+            task_progress()("", 0.0)
+            part = slice(first, first + _COLUMNS_PER_PRODUCT)
+            own = piece(top, part)
+            gram[top, left] += own @ (own if top == left else piece(left, part)).T
+        gram[left, top] = gram[top, left].T
+
+    # Tiles on the diagonal take half as long, so they go last.
+    run_tasks(fill, [*combinations(bands, 2), *zip(bands, bands, strict=True)], named(progress, "", 0, 0))
+    if offset <= _SMALL_OFFSET and origin.any():
+        means = gram.mean(axis=0)
+        gram -= means
+        gram -= means[:, None] - means.mean()
     return gram

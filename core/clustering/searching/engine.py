@@ -5,24 +5,25 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from importlib.util import resolve_name
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..matrix import Floats
-from ..running.progress import Progress
-from ..running.resources import sharing_threads, single_threaded_blas, thread_count
-from ..running.threads import run_tasks, task_progress
-from .distances import EUCLIDEAN, earliest_lowest
-from .history import History
-from .lloyd import run_lloyd
-from .options import SearchOptions
-from .rules import Rules, best_update, refill_from_farthest, until_settled
+from ...matrix import Floats
+from ...running.progress import Progress
+from ...running.resources import sharing_threads, single_threaded_blas, thread_count
+from ...running.threads import run_tasks, task_progress
+from ..distances import EUCLIDEAN, earliest_lowest
+from ..history import History
+from ..lloyd import run_lloyd
+from ..options import SearchOptions
+from ..rules import Rules, best_update, refill_from_farthest, until_settled
 from .space import Space
 from .starts import draw_starts, start_centroids
 
 if TYPE_CHECKING:
-    from .compiled.geometry import Geometry
+    from ..compiled.geometry import Geometry
 
 _MOST_SECONDS_IN_NUMPY = 0.15
 
@@ -41,7 +42,7 @@ class Search:
     @classmethod
     def of(cls, space: Space, options: SearchOptions, ks: Sequence[int], progress: Progress) -> Search:
         """The search that is quickest for the restarts of all `ks`."""
-        loaded = f"{__package__}.compiled.steps" in sys.modules
+        loaded = resolve_name("..compiled.steps", __package__) in sys.modules
         small = seconds_in_numpy(space, ks, options.restarts) <= _MOST_SECONDS_IN_NUMPY
         if options.algorithm == "lloyd" and small and not loaded:
             return cls(space, options)
@@ -49,12 +50,12 @@ class Search:
 
     @classmethod
     def compiled(cls, space: Space, options: SearchOptions, runs: int, progress: Progress) -> Search:
-        from .compiled.geometry import geometry_of
+        from ..compiled.geometry import geometry_of
 
         return cls(space, options, *geometry_of(space, runs, options.algorithm == "lloyd", progress))
 
     def best(self, k: int, seed: int, progress: Progress) -> tuple[History, Floats]:
-        """The earliest best restart with its clusters numbered by size, and the final SSE of every restart."""
+        """The earliest best restart, with its clusters numbered by size, and every restart's final SSE."""
         history, final_sse = self._run(
             k, self.options.init, draw_starts(self.space, k, self.options, seed), progress
         )
@@ -79,7 +80,7 @@ class Search:
     ) -> tuple[History, Floats]:
         if self.geometry is None:
             return self._run_in_numpy(k, init, draws, progress)
-        from .compiled.restarts import run_restarts
+        from ..compiled.restarts import run_restarts
 
         winner, final_sse = run_restarts(
             self.geometry, k, init, draws, self.options.restarts_at(k), self.options, progress
