@@ -12,7 +12,7 @@ from ..clustering.distances import CORRELATION, OFFERED_DISTANCES
 from ..clustering.options import KMeansOptions, SearchOptions
 from ..clustering.rules import best_update
 from ..clustering.search import kmeans
-from ..clustering.space import Space
+from ..clustering.searching.space import Space
 from ..comparing.runs import clustering_of, clusters_of
 from ..errors import InputError
 from ..exporting.formats.matrix_text import write_matrix
