@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ...core.jobs.run import Run
     from ..printer import Printer
 
-_FEWEST_ROWS_SHOWN, _MOST_ROWS_SHOWN = 8, 40
+_FEWEST_ROWS_SHOWN, _MOST_ROWS_SHOWN = 8, 20
 _WIDTH_OF_A_COLUMN = 11
 
 
@@ -62,7 +62,7 @@ def _show_method(result: Classification, method: int, printer: Printer) -> None:
     outcome, scores = result.outcomes[method], result.scores(method)
     room = printer.console.width // _WIDTH_OF_A_COLUMN
 
-    def show(table: Table, most_rows: int = _MOST_ROWS_SHOWN) -> None:
+    def show(table: Table, most_rows: int = len(result.classes)) -> None:
         printer.table(Table(f"{outcome.title} · {table.title}", table.columns), most_rows=most_rows)
 
     if outcome.dropped:

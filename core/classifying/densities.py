@@ -33,8 +33,8 @@ def class_densities(result: Classification, column: int) -> Densities:
     for place, (sample, width) in enumerate(zip(samples, widths, strict=True)):
         if len(sample):
             observed[place] = _normal(grid[:, None] - grid, width) @ _binned(sample, grid)
-        if len(sample) and np.ptp(sample) > 0:
-            normal[place] = _normal(grid - sample.mean(), float(sample.std(ddof=1)))
+        if len(sample) and np.ptp(sample) > 0 and (sd := float(sample.std(ddof=1))):
+            normal[place] = _normal(grid - sample.mean(), sd)
     return Densities(grid, observed, normal)
 
 

@@ -64,7 +64,7 @@ def classify(
     steps = parse_steps(prep, matrix.transposed, seed)
     early, late = before_and_after_split(steps)
     names = cohort.chosen_classes(matrix.rows, classes)
-    stage = cohort.of_classes(first_stage(advised(matrix, steps)), names)
+    stage = cohort.of_classes(first_stage(advised(matrix, steps).noting(*options.unused)), names)
     stage, fitted = fit_steps(stage, early, preparing, part_of(progress, "Preparing", 0, 0))
     if any(step.selects_rows for step in early):
         left = set(cohort.chosen_classes(stage.matrix.rows, None))

@@ -51,5 +51,18 @@ class ClassifyOptions(Options):
             raise InputError(f"{' and '.join(given)} each choose the training rows; give one of them.")
 
     @property
+    def unused(self) -> tuple[str, ...]:
+        """A sentence for each option that was given and does nothing for these methods."""
+        gaussian = self.methods != ("knn",)
+        idle = {
+            "--neighbours is only for k-NN": self.neighbours != ClassifyOptions.neighbours
+            and "knn" not in self.methods,
+            "--shrinkage is only for QDA and LDA": self.shrinkage and not gaussian,
+            "--max-correlation is only for QDA and LDA without shrinkage": self.max_correlation is not None
+            and (self.shrinkage or not gaussian),
+        }
+        return tuple(f"{sentence}, so it was not used." for sentence, is_idle in idle.items() if is_idle)
+
+    @property
     def methods(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.method.lower().replace(",", " ").split()))

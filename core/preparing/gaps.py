@@ -45,7 +45,8 @@ class GapFilling:
     """The columns over which a row's gaps are counted."""
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        stage = replace(stage, column_faults=self.training.column_faults, filled=None)
+        # No later step may overwrite the values, since the donors are taken from them when first needed.
+        stage = replace(stage, column_faults=self.training.column_faults, filled=None, private=False)
         if stage.complete or is_complete(stage.values):
             return stage.without_faulty_columns()
         gaps = np.isnan(stage.values) & self.judged

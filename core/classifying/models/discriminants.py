@@ -105,11 +105,13 @@ def fit_qda(training: Training, options: ClassifyOptions, progress: Progress) ->
     kept, dropped, means, _ = _screened(training, measure, limit, most)
     if len(kept) > most:
         problem = f"QDA needs more training rows in each class than columns, but {few}"
-        raise _refusal(
-            f"{problem} for {counted(len(training.columns), 'column')}", training, "--method lda", most
-        )
+        fits_lda = len(training.columns) <= len(training.rows) - len(training.classes)
+        lda = "--method lda" if fits_lda else "the same with --method lda"
+        raise _refusal(f"{problem} for {counted(len(training.columns), 'column')}", training, lda, most)
     covariances = [_class_whitening(training, place, each, kept) for place, each in enumerate(spreads)]
-    return Discriminant(training.sizes, Quadratic(list(means[:, kept]), covariances), kept, dropped)
+    strained = f"{training.classes[smallest]} has few training rows for so many columns; try --shrinkage 0.1."
+    notes = (strained,) if 2 * len(kept) > most else ()
+    return Discriminant(training.sizes, Quadratic(list(means[:, kept]), covariances), kept, dropped, notes)
 
 
 def fit_lda(training: Training, options: ClassifyOptions, progress: Progress) -> Discriminant:

@@ -187,3 +187,14 @@ def test_progress_rises_and_cancels():
     with pytest.raises(Cancelled):
         classify(IRIS, method="qda,lda", prep="log2,cols:zscore", progress=report)
     assert shares == sorted(shares) and 0.5 < shares[-1] < 0.7
+
+
+def test_an_option_that_does_nothing_is_pointed_out():
+    assert classify(IRIS, shrinkage=0.5).data.notes[-1].startswith("--shrinkage is only for QDA and LDA")
+    assert not classify(IRIS, method="knn,lda", shrinkage=0.5, neighbours=5).data.notes
+
+
+def test_tested_rows_may_all_be_unusable():
+    result = classify(IRIS, method="knn,qda,lda", predict=np.full((1, 4), np.nan), prep="cols:zscore,pca=2")
+    assert [each["predicted"] for each in result.facts()["methods"]] == [[None]] * 3
+    assert "Set aside" in result.summary()[-1]
