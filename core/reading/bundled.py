@@ -1,11 +1,19 @@
-"""The bundled data sets as matrices, with their labels and gene descriptions."""
+"""The bundled data sets as matrices. Their form is known, so they start without the general reader."""
 
+import hashlib
+import zlib
 from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
 
 from ... import data
+from ..errors import InputError
 from ..matrix import Axis, Matrix
+from .decisions import Decision, Reading
 from .options import FileOptions
-from .text_files import read_text
+
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 def bundled_sets() -> dict[str, str]:
@@ -13,23 +21,31 @@ def bundled_sets() -> dict[str, str]:
     return {name: dataset.summary for name, dataset in data.DATASETS.items()}
 
 
-def options_for(dataset: data.Dataset, given: FileOptions) -> FileOptions:
-    """Their form is known, so nothing is guessed."""
-    labels = (dataset.labels,) if dataset.labels else ()
-    return FileOptions(
-        separator="tab", header="yes", row_names="1", text_columns=labels + given.text_columns, plain=True
+def read_bundled(name: str, options: FileOptions) -> Reading:
+    dataset = data.DATASETS[name]
+    if given := options.arguments():
+        raise InputError(f"{given[0]} is for files, and {name} is a bundled data set; leave it out.")
+    header, *lines = _lines(dataset.path)
+    titles, first = header.split("\t"), 2 if dataset.labels else 1
+    names, *labels, numbers = zip(*(line.split("\t", first) for line in lines), strict=True)
+    rows = Axis(names, dict(zip(titles[1:first], labels, strict=True)), dataset.labels, titles[0])
+    matrix = Matrix(
+        np.loadtxt(numbers, delimiter="\t"),
+        with_yeast_genes(rows) if dataset.yeast_genes else rows,
+        Axis(tuple(titles[first:])),
+        checksum=hashlib.sha256(dataset.path.read_bytes()).hexdigest(),
     )
-
-
-def described(matrix: Matrix, dataset: data.Dataset) -> Matrix:
-    rows = with_yeast_genes(matrix.rows) if dataset.yeast_genes else matrix.rows
-    return replace(matrix, rows=replace(rows, label_key=dataset.labels))
+    return Reading(matrix, (Decision("Bundled data set", f"{dataset.summary} ({dataset.credit})"),))
 
 
 def with_yeast_genes(rows: Axis) -> Axis:
     """Adds the annotations `gene` and `description`, empty for a name that is no known ORF."""
-    known = {
-        orf: about for orf, *about in (line.split("\t") for line in read_text(data.YEAST_GENES).split("\n"))
-    }
-    genes, descriptions = zip(*(known.get(data.orf_of(name)) or ("", "") for name in rows.names), strict=True)
+    known = dict(line.split("\t", 1) for line in _lines(data.YEAST_GENES))
+    found = (known.get(data.orf_of(name), "\t").split("\t") for name in rows.names)
+    genes, descriptions = zip(*found, strict=True)
     return replace(rows, annotations={**rows.annotations, "gene": genes, "description": descriptions})
+
+
+def _lines(path: Path) -> list[str]:
+    content = path.read_bytes()
+    return (zlib.decompress(content, _GZIP) if path.suffix == ".gz" else content).decode().splitlines()

@@ -8,12 +8,11 @@ from ..text import counted, listed
 
 # Only these months start gene symbols: FEB1, MARCH1, APR1, SEPT2, OCT4, NOV1, DEC1.
 _MONTH = "(?:feb|mar|mär|mrz|apr|sept?|oct|okt|nov|dec|dez)"
-_DATE = re.compile(
+_DATE = (
     rf"^(?:[0-9]{{1,2}}[-. /]{{1,2}}{_MONTH}(?:[-. /][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{2}}"
-    r"|[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T]00:00:00)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2,4})$",
-    re.IGNORECASE | re.MULTILINE,
+    r"|[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T]00:00:00)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2,4})$"
 )
-_FLOAT = re.compile(r"^[0-9][.,][0-9]+E\+[0-9]+$", re.MULTILINE)
+_FLOAT = r"^[0-9][.,][0-9]+E\+[0-9]+$"
 _MAY_BE_MANGLED = re.compile(r"\n(?:[0-9]+[-./, ]|[A-Za-zä]{3,4}[- ][0-9]{2}\n).*")
 
 
@@ -31,8 +30,8 @@ def _about(axis: Axis, noun: str) -> list[str]:
             how_many = counted(len(repeated), f"{noun} name is", f"{noun} names are")
             notes.append(f"{how_many} repeated, and every {noun} is kept: {listed(repeated, 3)}.")
     suspects = "".join(_MAY_BE_MANGLED.findall("\n" + "\n\n".join(axis.names) + "\n"))
-    for pattern, kind in ((_DATE, "dates"), (_FLOAT, "numbers")):
-        mangled = pattern.findall(suspects)
+    for pattern, kind in ((_DATE, "dates"), (_FLOAT, "numbers")) if suspects else ():
+        mangled = re.findall(pattern, suspects, re.IGNORECASE | re.MULTILINE)
         # Where most names are dates, dates they are.
         if mangled and len(mangled) < 0.8 * len(axis):
             how_many = counted(len(mangled), f"{noun} name")

@@ -51,7 +51,7 @@ def parse_cells(text: bytes, layout: Layout) -> Block:
     return Block(_values(rows, layout), texts, len(lines), remarks, rows[-1].line if rows else 0)
 
 
-def bad_cell(cell: str, place: int, layout: Layout) -> str:
+def _bad_cell(cell: str, place: int, layout: Layout) -> str:
     title = layout.columns.titles[place]
     shown = cell.strip() if len(cell) <= 40 else cell[:40] + "…"
     advice = "give --decimal" if is_number(cell) else "give it to --na if it means a missing value"
@@ -109,6 +109,8 @@ def _values(rows: list[Record], layout: Layout) -> Floats:
         parsed = list(map(notation.value, picked))
         if None in parsed:
             place = data[parsed.index(None)]
-            raise BadRowError(line, bad_cell(cells[place], place, layout))
+            may_be_header = layout.header is None and line == 1
+            hint = "; if the line is a header, give --header yes" if may_be_header else ""
+            raise BadRowError(line, _bad_cell(cells[place], place, layout) + hint)
         values[row] = parsed
     return values

@@ -46,6 +46,12 @@ def test_bad_cells_turn_neither_a_column_into_text_nor_a_row_into_a_header(refus
     assert "which holds numbers" in refusal(text)
 
 
+def test_a_first_row_of_text_and_numbers_may_be_declared_a_header(read, refusal):
+    text = "Strain,ctrl,2,4\ng1,1,2,3\ng2,4,5,6\n"
+    assert "--header yes" in refusal(text)
+    assert read(text, header="yes").column_names == ("ctrl", "2", "4")
+
+
 def test_a_sparse_column_is_numbers_though_the_sample_saw_only_its_bad_cell(refusal, monkeypatch):
     monkeypatch.setattr("clustty.core.reading.records._SAMPLE_BYTES", 0)
     rows = ["g,1,oops", *["g,1,"] * 200, "g,1,5", "g,1,6"]

@@ -202,6 +202,20 @@ def test_a_bundled_set_has_its_shape_and_labels(name):
     assert (matrix.shape, matrix.rows.label_key) == (DATASETS[name].shape, DATASETS[name].labels)
 
 
+@pytest.mark.parametrize("name", DATASETS)
+def test_a_bundled_set_reads_as_its_file_does(name):
+    bundled, from_file = read_matrix(name), read_matrix(DATASETS[name].path, labels=DATASETS[name].labels)
+    assert_array_equal(bundled.values, from_file.values)
+    for same in ("row_names", "column_names", "checksum"):
+        assert getattr(bundled, same) == getattr(from_file, same)
+    assert bundled.rows.labels == from_file.rows.labels
+
+
+def test_a_bundled_set_takes_no_options_for_files():
+    with pytest.raises(InputError, match="--text-column is for files"):
+        read_matrix("iris", text_columns="sepal_width")
+
+
 def test_yeast_rows_are_described():
     rows = read_matrix("yeast").rows
     place = rows.names.index("YER070w/RNR1")
