@@ -33,7 +33,7 @@ DATASETS = {
     for each in (
         Dataset(
             "yeast",
-            "Cell cycle: the genes that vary, over 0–140 min",
+            "Cell cycle: varying genes × times",
             (390, 15),
             _CHO,
             _FOLDER / "tables" / "yeast.tsv",
@@ -41,7 +41,7 @@ DATASETS = {
         ),
         Dataset(
             "yeast-raw",
-            "Cell cycle: every probe set, over 0–160 min",
+            "Cell cycle: all probes × times",
             (6601, 17),
             _CHO,
             _FOLDER / "tables" / "yeast-raw.tsv.gz",
@@ -49,7 +49,7 @@ DATASETS = {
         ),
         Dataset(
             "iris",
-            "Flowers of three species, measured in cm",
+            "Flowers × measurements in cm",
             (150, 4),
             "Anderson 1935; Fisher 1936",
             _FOLDER / "tables" / "iris.tsv",
@@ -57,7 +57,7 @@ DATASETS = {
         ),
         Dataset(
             "breast",
-            "Breast cancer patients × the 70 prognosis genes",
+            "Cancer patients × prognosis genes",
             (144, 70),
             "van 't Veer et al. 2002; van de Vijver et al. 2002",
             _FOLDER / "tables" / "breast.tsv.gz",
@@ -65,7 +65,7 @@ DATASETS = {
         ),
         Dataset(
             "tumours",
-            "Childhood tumours of four types × genes",
+            "Childhood tumours × genes",
             (83, 2308),
             "Khan et al. 2001, Nat Med 7:673",
             _FOLDER / "tables" / "tumours.tsv.gz",

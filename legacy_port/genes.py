@@ -28,6 +28,13 @@ class Genes:
     matrix: Matrix
     source: str | Piped
 
+    def described(self) -> "Genes":
+        """With what is known of the rows that are yeast genes, unless the file describes them itself."""
+        rows = self.matrix.rows
+        if rows.descriptions is None and any((rows := with_yeast_genes(rows)).descriptions or ()):
+            return replace(self, matrix=replace(self.matrix, rows=rows))
+        return self
+
     def refuse(self, faulty: np.ndarray, fault: str) -> None:
         """Raises for the first of the rows marked `faulty`. Lines are looked up only then."""
         if not faulty.any():
@@ -57,16 +64,9 @@ def read_genes(job: Job, progress: Progress = silent, *, may_be_longer: bool = F
         advice = "; `clustty legacy filter` takes the first of more" if width > TIME_POINTS else ""
         fault = f"has {counted(width, 'value')}, and the workflow needs {TIME_POINTS}{advice}"
         Genes(matrix, source).refuse(np.array([True]), fault)
-    return Genes(_described(matrix), source)
-
-
-def _described(matrix: Matrix) -> Matrix:
-    """With minutes for columns that have no names, and what is known of the rows that are yeast genes."""
     if matrix.column_names == Axis.numbered(TIME_POINTS).names:
         matrix = replace(matrix, columns=Axis(_MINUTES))
-    if matrix.rows.descriptions is None and any((rows := with_yeast_genes(matrix.rows)).descriptions or ()):
-        return replace(matrix, rows=rows)
-    return matrix
+    return Genes(matrix, source)
 
 
 def _records(source: str | Piped) -> Iterator[Record]:

@@ -28,10 +28,10 @@ START = np.array(
 """As the description gives them: the norms of the second and third are slightly under 1."""
 
 
-def run_workflow(job: Job, progress: Progress = silent) -> Run:
-    """Normalises and clusters the job's source, which has been filtered already."""
-    variant = variant_of(job)
-    clustering = cluster(read_genes(job, progress), variant)
+def run_workflow(job: Job, progress: Progress = silent, *, describes: bool = True) -> Run:
+    """Normalises and clusters the job's source. Plain printing need not wait for the genes' descriptions."""
+    variant, genes = variant_of(job), read_genes(job, progress)
+    clustering = cluster(genes.described() if describes else genes, variant)
     return Run(job, clustering.data, clustering)
 
 
@@ -54,7 +54,12 @@ def normalise(genes: Genes, variant: Variant) -> Prepared:
     values = read.matrix.values
     with np.errstate(over="ignore"):
         squares = np.einsum("ij,ij->i", values, values)
-    _refuse(genes, variant, ~values.any(axis=1), "is all zeros, so it has no norm to divide by; remove it")
+    _refuse(
+        genes,
+        variant,
+        np.count_nonzero(values, axis=1) == 0,
+        "is all zeros, so it has no norm to divide by; remove it",
+    )
     out_of_range = ~((squares > 1e-290) & (squares < 1e290))
     _refuse(genes, variant, out_of_range, "has values too large or too small to square; rescale it")
     if not variant.normalises:
@@ -95,7 +100,7 @@ def _as_read(genes: Genes, variant: Variant) -> Prepared:
     elif blank.any():
         time = matrix.column_names[np.argwhere(blank)[0, 1]]
         advice = "fill it in, remove the gene, or give --variant blank-as-zero to read it as Perl does"
-        _refuse(genes, variant, blank.any(axis=1), f"has a missing value at time point {time}; {advice}")
+        _refuse(genes, variant, blank.sum(axis=1) > 0, f"has a missing value at time point {time}; {advice}")
     return Prepared.as_is(matrix, tuple(steps))
 
 

@@ -31,5 +31,9 @@ def command(**values: Any) -> None:
     table, printer = Table("Bundled data sets", columns), chosen(PrintOptions, values).printer
     if printer.as_json:
         printer.json({"datasets": table.records()})
+    elif printer.on_terminal:
+        # The credits would not fit beside the rest in 80 columns.
+        printer.table(Table(table.title, {name: columns[name] for name in columns if name != "credit"}))
+        printer.summary("Please cite:", *(f"  {each.name}: {each.credit}" for each in sets))
     else:
         printer.table(table, main=True)

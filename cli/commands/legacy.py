@@ -1,5 +1,6 @@
 """`clustty legacy`: the stages of the Perl yeast workflow, and the check of a script's output."""
 
+import functools
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -103,7 +104,8 @@ def run(file: str, decimals: int, **values: Any) -> None:
         sys.stdout.flush()
         printer.note(*run_summary(clustering_of(run)))
 
-    run_and_report(_job(file, values), values, lambda run: run_facts(clustering_of(run)), show, run_workflow)
+    work = functools.partial(run_workflow, describes=bool(values["outputs"]))
+    run_and_report(_job(file, values), values, lambda run: run_facts(clustering_of(run)), show, work)
 
 
 @command.command(epilog=_VARIANTS_HELP)

@@ -19,7 +19,7 @@ from .verdict import Verdict
 
 def check_output(text: str, job: Job, *, partial: bool = False, progress: Progress = silent) -> Verdict:
     """Compares what a script printed with what the port gives for `job`."""
-    variant, genes = variant_of(job), read_genes(job, progress)
+    variant, genes = variant_of(job), read_genes(job, progress).described()
     printout = Printout(text, genes.matrix.row_names)
     try:
         findings, run = _compared(printout, genes, job, variant)
@@ -41,15 +41,17 @@ def check_output(text: str, job: Job, *, partial: bool = False, progress: Progre
     return Verdict(findings, run, name, partial=partial)
 
 
-def _compared(printout: Printout, genes: Genes, job: Job, variant: Variant) -> tuple[Findings, Run]:
+def _compared(
+    printout: Printout, genes: Genes, job: Job, variant: Variant, *, stops_early: bool = False
+) -> tuple[Findings, Run]:
     if printout.rows:
         # Were these a script's centroids beside its data, they would come in threes.
         others = printout.centroids(np.broadcast_to(START, (ITERATIONS + 1, *START.shape)))
-        if len(others) < len(START):
+        if len(others) < len(START) and printout.count_unread(others) < START.size:
             data = normalise(genes, variant)
             return compare_rows(printout, data.matrix, len(others)), Run(job, data)
     clustering = cluster(genes, variant)
-    return compare_run(printout, clustering), Run(job, clustering.data, clustering)
+    return compare_run(printout, clustering, stops_early=stops_early), Run(job, clustering.data, clustering)
 
 
 def _explanation(
@@ -60,7 +62,7 @@ def _explanation(
         progress(f"Trying {name}", tried / len(VARIANTS))
         with suppress(InputError):
             varied = Job(job.source, LegacyOptions(variant=name), job.reading)
-            findings, run = _compared(printout, genes, varied, variant)
+            findings, run = _compared(printout, genes, varied, variant, stops_early=True)
             if findings.agrees and (findings.values or findings.genes):
                 return findings, run, name
     return None

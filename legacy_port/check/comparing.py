@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -20,16 +20,23 @@ from .mentions import Row
 from .numbers import Numbers
 from .printout import Printout
 
+_Owner: TypeAlias = tuple[int | None, int | None, str | None]
+"""The iteration, centroid and gene of a vector."""
 
-def compare_run(printout: Printout, clustering: Clustering, likest: Clustering | None = None) -> Findings:
-    """`likest` is a run that the output is known to follow, by which its centroids are best found."""
+
+def compare_run(
+    printout: Printout, clustering: Clustering, likest: Clustering | None = None, *, stops_early: bool = False
+) -> Findings:
+    """`likest` is a run that the output is known to follow, by which its centroids are best found.
+
+    `stops_early` leaves the genes alone once the centroids differ.
+    """
     ours, times = every_centroid(clustering), clustering.data.matrix.column_names
     found = printout.centroids(every_centroid(likest or clustering))
     compared = sorted((each for each in found if each.iteration <= ITERATIONS), key=lambda each: each[:2])
-    members = printout.members(found, first_cluster(clustering))
     findings = Findings(
         "run",
-        genes=len(members.names) if members else 0,
+        genes=0,
         iterations=tuple(sorted({each.iteration for each in compared})),
         centroids=_as_printed(printout.numbers, compared, ours),
         **_compared_values(
@@ -48,7 +55,9 @@ def compare_run(printout: Printout, clustering: Clustering, likest: Clustering |
     elif findings.absent and (unread := printout.count_unread(found)) >= ours[0].size:
         # What seems to be absent may be there and wrong, which not even a partial check may accept.
         findings = replace(findings, surplus=f"It has {unread:,} values that cannot be read as centroids.")
-    return _with_members(findings, members, clustering)
+    if stops_early and not findings.agrees:
+        return findings
+    return _with_members(findings, printout.members(found, first_cluster(clustering)), clustering)
 
 
 def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
@@ -84,9 +93,9 @@ def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
 
 
 def _compared_values(
-    numbers: Numbers, places: list[Indices], ours: list[Floats], owners: Sequence[tuple], times: Texts
+    numbers: Numbers, places: list[Indices], ours: list[Floats], owners: Sequence[_Owner], times: Texts
 ) -> dict[str, Any]:
-    """The fields of `Findings` about values. `owners` gives each vector's iteration, centroid and gene."""
+    """The fields of `Findings` about values."""
     if not places:
         return {"values": 0}
     printed, expected = numbers.printed(np.array(places)), np.array(ours)
@@ -95,8 +104,10 @@ def _compared_values(
     first = None
     if wrong:
         vector, time = wrong[0]
-        at = (float(each[vector, time]) for each in (printed.values, expected, printed.tolerance))
-        first = Difference(*owners[vector], times[time], *at)
+        theirs, right, tolerance = (
+            float(each[vector, time]) for each in (printed.values, expected, printed.tolerance)
+        )
+        first = Difference(*owners[vector], times[time], theirs, right, tolerance)
     shortfall = np.abs(expected) - np.abs(printed.values)
     return {
         "values": errors.size,
@@ -162,6 +173,7 @@ def _with_members(findings: Findings, members: Members | None, clustering: Clust
     if members.ends_the_output and (lost := _lost_from_the_end(members.names, ours)):
         phrase = f"the last {counted(len(lost), 'gene')} of cluster 1 ({listed(lost)})"
         return replace(findings, absent=(*findings.absent, phrase), genes=len(ours) - len(lost))
+    findings = replace(findings, genes=len(members.names))
     theirs, expected = Counter(members.names), Counter(ours)
     inside = clustering.labels == 0
     missing = tuple(_with_margins(expected - theirs, inside, clustering))

@@ -12,7 +12,8 @@ from .numbers import Numbers, Printed
 from .vectors import outline
 
 CLUSTER_LABEL = re.compile(
-    r"(?<![a-z0-9])(?:cluster|centroid|cent(?:er|re)?|group|class|mean|c)[ \t_#:=\[{('\"]*(?:no\.? ?|number )?"
+    r"(?<![a-z0-9])(?:cluster|centroid|cent(?:er|re)?|group|class|mean|c)"
+    r"[ \t_#:=\[{('\"]*(?:no\.? ?|number )?"
     r"([0-3])(?![0-9]|\.[0-9])",
     re.IGNORECASE,
 )
@@ -20,7 +21,8 @@ _KEY = re.compile(r"(?<![\w.])([0-3])['\"]? *(?:=>|:)")
 _ITERATION_LABELS = [
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
     for pattern in (
-        r"\b(?:it|iter|iteration|round|step|pass|cycle|loop|run|epoch|i)[ \t_#:=.\[(]*([0-9]{1,4})\b(?!\.[0-9])",
+        r"\b(?:it|iter|iteration|round|step|pass|cycle|loop|run|epoch|i)"
+        r"[ \t_#:=.\[(]*([0-9]{1,4})\b(?!\.[0-9])",
         r"\b([0-9]{1,4})(?:st|nd|rd|th)? (?:iteration|round|step|pass|cycle)",
         r"\b([0-9]{1,4}) ?(?:/|of) ?10\b",
         r"^[^\w\n]*(?:VAR)?([0-9]{1,4})[^\w\n]*\n",
@@ -152,7 +154,9 @@ def _labels(blocks: list[_Block]) -> list[int] | None:
     """The numbers in the headings, by the first way of reading them that tells the blocks apart."""
     for pattern in _ITERATION_LABELS:
         found = [pattern.findall(block.heading)[-1:] for block in blocks]
-        if len({int(label) for each in found for label in each}) >= max(len(blocks) - 2, min(len(blocks), 2)):
+        # Larger numbers may be counts of genes.
+        distinct = {int(label) for each in found for label in each if int(label) <= 2 * ITERATIONS}
+        if len(distinct) >= max(len(blocks) - 2, min(len(blocks), 2)):
             labels: list[int] = []
             for each in found:
                 labels.append(int(each[0]) if each else labels[-1] + 1 if labels else 0)

@@ -46,7 +46,7 @@ class _Section:
 
     @property
     def label(self) -> int | None:
-        """The cluster that the titles name. Where they name several, as a table of sizes does, the last title says."""
+        """The cluster that the titles name; if they name several, as sizes do, that of the last."""
         labels = [CLUSTER_LABEL.findall(title) for title in self.titles if re.search(r"\w", title)]
         named = {label for each in labels for label in each}
         named = named if len(named) < 2 else set(labels[-1])
@@ -65,7 +65,7 @@ class _Reading(NamedTuple):
 def find_members(
     text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int], ours: Collection[str]
 ) -> Members | None:
-    """Of the lists that no label gives to another cluster, the last that resembles `ours`, or else the closest."""
+    """Of the lists not labelled as another cluster's, the last that resembles `ours`, else the closest."""
     sections = list(_sections(_lines(text, mentions, centroid_starts)))
     labelled = [_labelled_names(section) for section in sections]
     first = 0 if any(label == 0 for pairs in labelled for label, _ in pairs) else 1

@@ -25,15 +25,19 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_JOINING_DASH = re.compile(r"(?<=[0-9])-(?=-?[0-9]\.)")
 _DECIMAL_COMMA = re.compile(r"(?<=(?<![0-9])[0-9]),(?=[0-9])")
 
 
 def tidied(text: str) -> str:
-    """Without colours, and with a point for the decimal comma of `use locale`."""
+    """Without colours or dashes between values, and with a point for the decimal comma of `use locale`."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The output is over the limit of {MOST_CHARACTERS // 10**6} MB; shorten it.")
     text = _COLOUR_CODE.sub("", text).replace("−", "-")
-    if len(re.findall(r"\b[0-9],[0-9]{2}", text)) > 5 * len(re.findall(r"[0-9]\.[0-9]", text)) + 40:
+    points = len(re.findall(r"[0-9]\.[0-9]", text))
+    if 2 * len(_JOINING_DASH.findall(text)) > points:
+        return _JOINING_DASH.sub(" ", text)
+    if len(re.findall(r"\b[0-9],[0-9]{2}", text)) > 5 * points + 40:
         return _DECIMAL_COMMA.sub(".", text)
     return text
 

@@ -9,10 +9,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from ...core.errors import InputError
 from ...core.matrix import Floats, Indices
 from ..genes import TIME_POINTS
 from .numbers import Numbers
@@ -20,6 +22,7 @@ from .numbers import Numbers
 _MOST_MISSES = 3
 _NEAR = 1e-4
 _BARE_ZERO = 0.005
+_MOST_WINDOWS = 300_000
 _MOST_GUESSED_FROM = 10_000
 _TIMES = np.arange(TIME_POINTS)
 
@@ -98,24 +101,29 @@ class VectorFinder:
         values = self.numbers.values
         slack = np.where(self.numbers.is_fraction, 10**-self.numbers.decimals / 2 + _NEAR, _BARE_ZERO)
         plausible = np.zeros((TIME_POINTS, len(values)), dtype=np.int8)
-        for time in range(TIME_POINTS):
-            for value in known[:, time]:
-                plausible[time] |= np.abs(values - value) <= slack
-        by_misses: list[list[_Window]] = [[] for _ in range(_MOST_MISSES + 1)]
+        for (_, time), value in np.ndenumerate(known):
+            plausible[time] |= np.abs(values - value) <= slack
+        windows = list(islice(self._plausible(plausible), _MOST_WINDOWS + 1))
+        if len(windows) > _MOST_WINDOWS:
+            raise InputError(
+                "The output has far more numbers like the centroids than one run prints; shorten it."
+            )
+        places = np.array([each.places for each in windows], dtype=int).reshape(-1, TIME_POINTS)
+        printed, allowed = values[places], slack[places]
+        misses = np.min([(~(np.abs(printed - each) <= allowed)).sum(axis=1) for each in known], axis=0)
+        return (windows[each] for each in np.argsort(misses, kind="stable") if misses[each] <= _MOST_MISSES)
+
+    def _plausible(self, plausible: np.ndarray) -> Iterator[_Window]:
+        """`plausible`, times × numbers, marks what some centroid has at that time: a quick first sieve."""
         for selection in self._selections:
             selected = plausible[:, selection.places]
             for pattern in _PATTERNS:
                 count = max(0, len(selection.places) - pattern[-1])
-                hits = sum(selected[time, offset : offset + count] for time, offset in enumerate(pattern))
-                firsts = np.flatnonzero(hits >= TIME_POINTS - _MOST_MISSES)
-                if len(firsts):
-                    places = selection.places[firsts[:, None] + pattern]
-                    printed, allowed = values[places], slack[places]
-                    agreeing = np.max([(np.abs(printed - each) <= allowed).sum(axis=1) for each in known], 0)
-                    for first, misses in zip(firsts.tolist(), (TIME_POINTS - agreeing).tolist(), strict=True):
-                        if misses <= _MOST_MISSES:
-                            by_misses[misses].append(_Window(selection, first, pattern))
-        return (window for windows in by_misses for window in windows)
+                hits = sum(
+                    selected[time, first : first + count] for time, first in enumerate(pattern.tolist())
+                )
+                for first in np.flatnonzero(hits >= TIME_POINTS - _MOST_MISSES).tolist():
+                    yield _Window(selection, first, pattern)
 
     def _tidy(self, pattern: Indices) -> Iterator[_Window]:
         """Fractions that no heading or remark interrupts, the most evenly spaced first."""

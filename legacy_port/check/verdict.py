@@ -133,7 +133,7 @@ class Verdict:
         if name := self.explained_by:
             yield f"The variant {name} reproduces it: {VARIANTS[name].about}. See --variant {name}."
         elif self.findings.may_be_truncated:
-            yield "Every value is ours with its last digits cut off; make the script round them, as printf does."
+            yield "Every value is ours with its last digits cut off; make the script round, as printf does."
         elif not self.findings.agrees:
             is_foreign = 2 * self.findings.wrong_values >= self.findings.values
             advice = f" Was the script run on {self.run.job.source}? If not, give --data." * is_foreign

@@ -1,4 +1,4 @@
-"""The port against the Perl reconstruction. The stored output is that of `cluster.pl --decimals 15` on yeast."""
+"""The port against the Perl reconstruction. `cluster.pl --decimals 15` gave the stored output."""
 
 from pathlib import Path
 

@@ -70,7 +70,7 @@ def generated_layouts(draw):
         return draw(st.sampled_from(choices))
 
     form = one_of("%.15g", "%.2f", "%.3f", "%9.6f", "%.4e", "%+.8E", "%g", "%.4g", "%.17g", "'%.5f'")
-    separator = one_of(" ", "\t", ",", ", ", ";", " | ", " & ", ":", " / ")
+    separator = one_of(" ", "\t", ",", ", ", ";", " | ", " & ", ":", " / ", "-")
     opening, closing = one_of(("", ""), ("(", ")"), ("[ ", " ]"), ("{", "},"), ("<", ">"))
     heading = one_of("", "\n", "Iteration {i}\n", "--- {i} ---\n", "\nround={i}, SSE 1{i}.25\n", "Next\n")
     label = one_of("", "{c} ", "c{c}: ", "Centroid {c} ({n} genes) = ", "{i}\t{c}\t{n}\t", "mean {c}:\n")
@@ -111,19 +111,9 @@ def test_no_layout_passes_when_cut_short(text, share):
     assert found.absent or not found.agrees
 
 
-_NOISE = st.sampled_from(
-    [
-        *"0123456789.,-+e\n\t []:=#\0",
-        "0.279",
-        "1e999",
-        "nan",
-        "9" * 400,
-        "0." + "0" * 400,
-        "Iteration ",
-        "Final",
-    ]
-    + ["Centroid 2", "cluster 0", "biodm", "YAR008W/", "²", "٣", " 0.5" * 15, " 0" * 15]
-)
+_WORDS = ["0.279", "1e999", "nan", "Iteration ", "Final", "Centroid 2", "cluster 0", "biodm", "YAR008W/"]
+_RUNS = ["9" * 400, "0." + "0" * 400, " 0.5" * 15, " 0" * 15]
+_NOISE = st.sampled_from([*"0123456789.,-+e\n\t []:=#\0²٣", *_WORDS, *_RUNS])
 
 
 @given(
