@@ -6,9 +6,11 @@ from importlib import import_module
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from ..core.errors import InputError, message_of
 from ..core.text import printable
+from .completion import BUNDLED, words_or_files
 
 # The summaries stand here so that --help imports no command.
 COMMANDS = {
@@ -41,8 +43,19 @@ class _Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        named = bool(args) and args[0] in (*COMMANDS, "--help", "-h", "--version")
-        return super().parse_args(ctx, args if named or ctx.resilient_parsing else ["explore", *args])
+        # While the first word is being completed, it may still become a command.
+        named = args[0] in (*COMMANDS, "--help", "-h", "--version") if args else ctx.resilient_parsing
+        if args and not named and not ctx.resilient_parsing:
+            _refuse_mistyped_command(args[0])
+        return super().parse_args(ctx, args if named else ["explore", *args])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        if not incomplete.startswith("-"):
+            return words_or_files(COMMANDS | BUNDLED, incomplete)
+        explore = self.get_command(ctx, "explore")
+        assert explore is not None
+        offered = [*super().shell_complete(ctx, incomplete), *explore.shell_complete(ctx, incomplete)]
+        return list({each.value: each for each in offered}.values())
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -60,6 +73,14 @@ class _Commands(click.Group):
             _fail(message_of(error))
         else:
             return result
+
+
+def _refuse_mistyped_command(word: str) -> None:
+    from difflib import get_close_matches
+
+    if not (word.startswith("-") or word in BUNDLED or os.path.lexists(word)):
+        for close in get_close_matches(word.lower(), [*COMMANDS, "--help"], 1, cutoff=0.75):
+            _fail(f"There is no command or file {word!r}; did you mean clustty {close}?")
 
 
 def _fail(message: str, status: int = BAD_INPUT) -> None:

@@ -9,6 +9,7 @@ from ..core.jobs.job import Job, Method
 from ..core.options import Option, Options
 from ..core.preparing.options import PrepareOptions
 from ..core.reading.options import ReadOptions
+from .completion import option_values
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Group = TypeVar("Group", bound=Options)
@@ -44,4 +45,5 @@ def _click_option(declared: Option) -> Callable[[Command], Command]:
         show_default=declared.kind is not bool and declared.default not in (None, "", ()),
         metavar=declared.metavar,
         help=declared.help,
+        shell_complete=None if declared.choices else option_values,
     )

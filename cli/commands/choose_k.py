@@ -9,6 +9,7 @@ import click
 from ...core.choosing.options import ChooseKOptions
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
+from ..completion import sources
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", shell_complete=sources)
 @options_of(ChooseKOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:
     """Cluster SOURCE at each k of a range, and score the results.

@@ -12,6 +12,7 @@ from ...core.classifying.options import ClassifyOptions
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ...core.table import Table, named_columns
+from ..completion import sources
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -25,7 +26,7 @@ _WIDTH_OF_A_COLUMN = 11
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", shell_complete=sources)
 @options_of(ClassifyOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:
     """Classify the rows of SOURCE by k-NN, QDA or LDA. In a pipe, the result is the table of predictions.

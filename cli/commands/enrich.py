@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("run")
+@click.argument("run", type=click.Path(readable=False))
 @options_of(EnrichOptions, OutputOptions)
 def command(run: str, **values: Any) -> None:
     """Find the gene sets over-represented in each cluster of RUN, a saved run.

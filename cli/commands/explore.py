@@ -9,12 +9,13 @@ from ...core.jobs.job import Job, LegacyOptions
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ...tui.options import DisplayOptions
+from ..completion import sources
 from ..options import chosen, job_from, options_of
 from ..output import ThreadOptions
 
 
 @click.command()
-@click.argument("source", required=False, type=click.Path(allow_dash=True, readable=False))
+@click.argument("source", required=False, shell_complete=sources)
 @options_of(KMeansOptions, ReadOptions, PrepareOptions, DisplayOptions, ThreadOptions)
 def command(source: str | None, **values: Any) -> None:
     """Open SOURCE in the explorer. Without -k, it picks k by silhouette.

@@ -14,6 +14,7 @@ from ...core.reading.source import arrange, read_file
 from ...core.running.resources import using_threads
 from ...core.table import Table
 from ...core.text import brief, counted, listed
+from ..completion import sources
 from ..options import chosen, options_of
 from ..output import PrintOptions
 
@@ -25,7 +26,7 @@ _SHOWN_ROWS, _SHOWN_COLUMNS = 5, 5
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", shell_complete=sources)
 @options_of(ReadOptions, PrintOptions)
 def command(source: str, **values: Any) -> None:
     """Say what was read from SOURCE, and each decision taken, with the option that overrides it.

@@ -12,6 +12,7 @@ from ...core.errors import InputError
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ..cluster_report import print_clusters
+from ..completion import sources
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("source")
+@click.argument("source", shell_complete=sources)
 @options_of(KMeansOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:
     """Cluster the rows of SOURCE by k-means. In a pipe, the result is the table of members.

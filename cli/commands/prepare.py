@@ -15,6 +15,7 @@ from ...core.preparing.steps.table import parse_steps, steps_help
 from ...core.reading.options import ReadOptions
 from ...core.table import Table, named_columns
 from ...core.text import counted
+from ..completion import sources
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -35,7 +36,7 @@ class _WithSteps(click.Command):
 
 
 @click.command(cls=_WithSteps)
-@click.argument("source")
+@click.argument("source", shell_complete=sources)
 @options_of(PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:
     """Filter, transform and scale SOURCE, and write the matrix with its annotations.
