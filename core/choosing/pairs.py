@@ -21,8 +21,9 @@ _LOOSER = 1e-4
 """Sums need fewer digits of a small distance than the breaking of ties does."""
 
 
-def scored_rows(count: int, seed: int, most: int = MOST_ROWS) -> Indices:
+def scored_rows(count: int, seed: int, most: int | None = None) -> Indices:
     """All rows, or a sample if there are too many; ascending."""
+    most = most or MOST_ROWS
     return np.arange(count) if count <= most else np.sort(RStream(seed).sample(count, most))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..clustering.distances import DISTANCES
-from ..clustering.options import SearchOptions
+from ..clustering.options import STARTS, SearchOptions
 from ..clustering.searching.engine import Search, seconds_in_numpy
 from ..clustering.searching.space import Space
 from ..options import DEFAULT_SEED
@@ -40,7 +40,8 @@ def suggest_k(
 ) -> Suggestion:
     """The k from 2 to 10 with the best silhouette, as `choose_k` finds it, but on a sample of large data."""
     options = options or SearchOptions()
-    options = replace(options, restarts=min(options.restarts, SearchOptions.restarts))
+    init = options.init if options.init in STARTS else SearchOptions.init
+    options = replace(options, init=init, restarts=min(options.restarts, SearchOptions.restarts))
     count, columns = data.filled.shape
     rows = scored_rows(count, seed, min(_MOST_ROWS, math.isqrt(int(_MOST_PRODUCTS / columns))))
     space = Space.of(data.filled[rows] if len(rows) < count else data.filled, DISTANCES[options.distance])

@@ -1,6 +1,7 @@
 """Centroids that the user gives as the start, from a file or from Python."""
 
 import os
+from collections import Counter
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ...matrix import Axis, Floats, Matrix, MatrixLike, as_matrix
 from ...text import counted, listed
 from ..distances import Distance
 from ..options import STARTS
+from .space import squarable
 
 
 def given_start(init: "str | os.PathLike[str] | MatrixLike", columns: Axis, distance: Distance) -> Floats:
@@ -17,7 +19,7 @@ def given_start(init: "str | os.PathLike[str] | MatrixLike", columns: Axis, dist
     centroids = _in_columns(given, columns)
     if not len(centroids) or not np.isfinite(centroids).all():
         raise InputError("The start centroids have missing values; give every centroid a value per column.")
-    centroids = distance.space(centroids)
+    centroids = distance.space(squarable(centroids))
     if distance.spherical and not centroids.any(axis=1).all():
         flat = int(centroids.any(axis=1).argmin()) + 1
         raise InputError(f"Start centroid {flat} is flat, so it has no {distance.name} with any row.")
@@ -39,10 +41,15 @@ def _in_columns(given: Matrix, columns: Axis) -> Floats:
     names, wanted = _keys(given.columns), _keys(columns)
     if names == wanted:
         return given.values
-    if len(set(wanted)) == len(wanted) and all(names.count(name) == 1 for name in wanted):
-        return given.values[:, [names.index(name) for name in wanted]]
+    copies, places = Counter(names), {name: place for place, name in enumerate(names)}
+    if (
+        _is_named(given.columns)
+        and len(set(wanted)) == len(wanted)
+        and all(copies[name] == 1 for name in wanted)
+    ):
+        return given.values[:, [places[name] for name in wanted]]
     if _is_named(given.columns) and _is_named(columns):
-        absent = [name for name, key in zip(columns.names, wanted, strict=True) if key not in names]
+        absent = [name for name, key in zip(columns.names, wanted, strict=True) if key not in places]
         fault = f"lack the columns {listed(absent)}" if absent else "repeat column names in another order"
         raise InputError(f"The start centroids {fault}; name their columns as in the data, or not at all.")
     if len(names) != len(wanted):

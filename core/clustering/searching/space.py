@@ -30,14 +30,7 @@ class Space:
 
     @classmethod
     def of(cls, rows: Floats, distance: Distance) -> "Space":
-        with np.errstate(over="ignore"), single_threaded_blas():
-            squares = np.vdot(rows, rows)
-        if not squares < _LARGEST_SQUARE or (squares < 1 / _LARGEST_SQUARE and rows.any()):
-            raise InputError(
-                f"The values reach {np.abs(rows).max():.3g}, which is too extreme to square; rescale them, "
-                "as with --prep log2."
-            )
-        return cls(np.ascontiguousarray(distance.space(rows)), distance)
+        return cls(np.ascontiguousarray(distance.space(squarable(rows))), distance)
 
     @cached_property
     def middle(self) -> Floats:
@@ -101,6 +94,18 @@ class Space:
     def _comparable(self, values: Floats) -> Floats:
         """Multiples of one row differ by rounding once scaled, and adding 0 turns −0 into 0."""
         return (values.round(_UNIT_ROW_DECIMALS) if self.distance.spherical else values) + 0.0
+
+
+def squarable(rows: Floats) -> Floats:
+    """Refuses values whose squares would overflow, or all vanish."""
+    with np.errstate(over="ignore"), single_threaded_blas():
+        squares = np.vdot(rows, rows)
+    if not squares < _LARGEST_SQUARE or (squares < 1 / _LARGEST_SQUARE and rows.any()):
+        raise InputError(
+            f"The values reach {np.abs(rows).max():.3g}, which is too extreme to square; rescale them, "
+            "as with --prep log2."
+        )
+    return rows
 
 
 def _gram_matrix(points: Floats, origin: Floats, offset: float, progress: Progress) -> Floats:

@@ -1,0 +1,66 @@
+"""Compiling is announced, can be cancelled, and happens once per version of the source."""
+
+import runpy
+
+import pytest
+from numba import config
+
+from clustty.core.errors import Cancelled
+from clustty.core.running import kernels
+from clustty.core.running.kernels import COMPILING, announcing_compilation
+from clustty.core.running.threads import run_tasks
+
+SOURCE = """
+from clustty.core.running.kernels import kernel
+
+@kernel()
+def twice(number):
+    return 2 * number
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Gives the kernel as a new process would find it."""
+    (tmp_path / "doubling.py").write_text(SOURCE)
+
+    def load():
+        kernels._checksum.cache_clear()
+        return runpy.run_path(str(tmp_path / "doubling.py"), run_name=__name__)["twice"]
+
+    return load
+
+
+def compiles(kernel):
+    tasks = []
+    assert run_tasks(kernel, [21], lambda task, _: tasks.append(task)) == [42]
+    return COMPILING in tasks
+
+
+def test_only_the_first_run_compiles_until_a_neighbouring_file_changes(load, tmp_path):
+    assert [compiles(load()), compiles(load())] == [True, False]
+    (tmp_path / "parts.py").write_text("changed = True")
+    assert compiles(load())
+
+
+def test_kernels_run_with_nowhere_to_keep_them(load, tmp_path, monkeypatch):
+    # A file in a folder's place stops root too, as permissions would not.
+    (tmp_path / "__pycache__").touch()
+    monkeypatch.setattr(config, "CACHE_DIR", "")
+    for variable in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "__pycache__"))
+    assert [compiles(load()), compiles(load())] == [True, True]
+
+
+def test_compiling_can_be_cancelled_and_taken_up_again(load):
+    reports = []
+
+    def cancel_soon(task, share):
+        reports.append(task)
+        if len(reports) == 5:
+            raise Cancelled
+
+    twice = load()
+    with pytest.raises(Cancelled), announcing_compilation(cancel_soon):
+        twice(1)
+    assert twice(1) == 2
