@@ -91,7 +91,7 @@ def normalize(file: str, decimals: int | None, **values: Any) -> None:
 @click.option("--decimals", type=_DECIMALS, default=6, show_default=True, help="Decimals to print.")
 @options_of(LegacyOptions, ReadOptions, OutputOptions)
 def run(file: str, decimals: int, **values: Any) -> None:
-    """Print the centroids of ten iterations, then the genes of centroid 1.
+    """Print ten iterations' centroids, then cluster 1's genes.
 
     \b
     Examples:

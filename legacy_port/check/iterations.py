@@ -122,7 +122,7 @@ def _are_old_and_new(blocks: list[_Block]) -> bool:
     """Whether each iteration prints the centroids before its update too."""
     if len(blocks) <= ITERATIONS + 2 or len(blocks) % 2:
         return False
-    return np.array_equal(blocks[1].printed.values, blocks[2].printed.values)
+    return blocks[2].agreement(blocks[1].printed.values) > 0.5
 
 
 def _is_summary(blocks: list[_Block]) -> bool:
@@ -136,17 +136,19 @@ def _counted(blocks: list[_Block], ours: Floats) -> list[int]:
     """The last iterations may all be equal, so that only labels and counting show that one is missing."""
     if not blocks:
         return []
-    labels = _labels(blocks)
-    # Scripts count from 0 or 1, and print before or after the update, so the values have a say.
-    shifts = (0, 1, -1) if labels else range(ITERATIONS)
-    labels = labels or list(range(1, len(blocks) + 1))
+    printed = _labels(blocks)
+    labels = printed or list(range(1, len(blocks) + 1))
     first = min(labels)
-    for shift in shifts:
-        fits = first + shift >= 1 and max(labels) + shift <= ITERATIONS
-        if fits and blocks[labels.index(first)].agreement(ours[first + shift]) == 1:
-            break
-    else:
-        shift = 1 - first if first <= 2 else 0
+    # Scripts count from 0 or 1, and print before or after the update, so the values have a say.
+    likely = 1 - first if first <= 2 else 0
+    fitting = (
+        shift
+        for shift in (likely, *((0, 1, -1) if printed else range(ITERATIONS)))
+        if first + shift >= 1
+        and max(labels) + shift <= ITERATIONS
+        and blocks[labels.index(first)].agreement(ours[first + shift]) == 1
+    )
+    shift = next(fitting, likely)
     return [label + shift for label in labels]
 
 
@@ -157,9 +159,10 @@ def _labels(blocks: list[_Block]) -> list[int] | None:
         # Larger numbers may be counts of genes.
         distinct = {int(label) for each in found for label in each if int(label) <= 2 * ITERATIONS}
         if len(distinct) >= max(len(blocks) - 2, min(len(blocks), 2)):
-            labels: list[int] = []
-            for each in found:
-                labels.append(int(each[0]) if each else labels[-1] + 1 if labels else 0)
+            # A block without a number follows the one before it, or leads up to the first that has one.
+            labels = [next(int(each[0]) - place for place, each in enumerate(found) if each)]
+            for each in found[1:]:
+                labels.append(int(each[0]) if each else labels[-1] + 1)
             return labels
     return None
 

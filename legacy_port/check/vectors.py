@@ -84,7 +84,7 @@ class VectorFinder:
         taken = np.zeros(len(self.numbers.values), dtype=bool)
         recognised = _without_overlap(self._resembling(centroids), taken)
         found = recognised + _without_overlap(_printed_like(recognised), taken)
-        if len(found) <= len(centroids[0]):
+        if all(self._is_among(window, centroids[0]) for window in found):
             # At most the start was found: this is the output of other data, or of quite another method.
             guesses = [_without_overlap(self._tidy(pattern), taken.copy()) for pattern in (_ROW, _COLUMN)]
             found += min(guesses, key=self._distance_from_unit_norm)
@@ -92,8 +92,13 @@ class VectorFinder:
 
     def count_unread(self, vectors: list[Indices]) -> int:
         fractions = self._selections[0]
-        unread = np.flatnonzero(~np.isin(fractions.places, vectors)).tolist()
+        is_whole = self.numbers.values[fractions.places] % 1 == 0
+        unread = np.flatnonzero(~is_whole & ~np.isin(fractions.places, vectors)).tolist()
         return sum(not re.search("[a-z]", fractions.gaps[place]) for place in unread)
+
+    def _is_among(self, window: _Window, centroids: Floats) -> bool:
+        errors = np.abs(self.numbers.values[window.places] - centroids)
+        return bool((errors <= _BARE_ZERO).sum(axis=1).max() >= TIME_POINTS - _MOST_MISSES)
 
     def _resembling(self, centroids: Floats) -> Iterator[_Window]:
         """Those with the fewest misses first, and of those the simplest layout."""

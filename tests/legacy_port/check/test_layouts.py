@@ -64,6 +64,12 @@ def test_a_layout_passes_when_right_and_fails_when_not(printed, layout):
     assert short.absent
 
 
+@pytest.mark.parametrize("lines", [20, 30, 45])
+def test_a_table_of_columns_that_breaks_off_agrees_as_far_as_it_goes(printed, lines):
+    found = findings("\n".join(printed["right"]["columns_by_decimal_time"].split("\n")[:lines]))
+    assert found.agrees and found.values == 45 * (lines // 16)
+
+
 @st.composite
 def generated_layouts(draw):
     def one_of(*choices):
