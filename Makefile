@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint check
+.PHONY: run test lint check bench
 
 run: .venv/.installed
 	@$(BIN)/clustty $(ARGS)
@@ -16,6 +16,10 @@ lint: .venv/.installed-dev
 
 check: lint test
 
+bench: .venv/.installed .venv-peers/.installed
+	@$(BIN)/python -m compileall -q cli core data legacy_port tui
+	@$(BIN)/python -m benchmarks $(ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -27,3 +31,8 @@ $(BIN)/python:
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -c constraints.txt -e '.[dev]'
 	@touch $@ .venv/.installed
+
+.venv-peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install -q -r benchmarks/peers.txt
+	@touch $@
