@@ -16,7 +16,8 @@ from .pairs import scored_rows
 from .silhouette import widths_of
 
 _MOST_K = 10
-_MOST_ROWS = 6_000
+_MOST_ROWS, _MOST_WIDE_ROWS = 6_000, 2_000
+_MOST_NARROW_COLUMNS = 50
 _MOST_PRODUCTS = 2e10
 """Rows² × columns, which is what the distances between all rows cost."""
 _MOST_SECONDS_IN_NUMPY = 1.0
@@ -43,7 +44,8 @@ def suggest_k(
     init = options.init if options.init in STARTS else SearchOptions.init
     options = replace(options, init=init, restarts=min(options.restarts, SearchOptions.restarts))
     count, columns = data.filled.shape
-    rows = scored_rows(count, seed, min(_MOST_ROWS, math.isqrt(int(_MOST_PRODUCTS / columns))))
+    most = _MOST_ROWS if columns <= _MOST_NARROW_COLUMNS else _MOST_WIDE_ROWS
+    rows = scored_rows(count, seed, min(most, math.isqrt(int(_MOST_PRODUCTS / columns))))
     space = Space.of(data.filled[rows] if len(rows) < count else data.filled, DISTANCES[options.distance])
     ks = range(2, space.most_clusters(_MOST_K) + 1)
     if not ks:

@@ -1,11 +1,13 @@
 """Compiled kernels. Importing this imports numba, so only large jobs do."""
 
+import signal
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any, TypeVar, cast
 
 import numba
@@ -73,12 +75,42 @@ def _checksum(folder: Path) -> int:
     return zlib.crc32(b"".join(source.read_bytes() for source in sorted(folder.glob("*.py"))))
 
 
+class _Interrupts(event.Listener):
+    """Holds back Ctrl-C while the main thread is in the compiler, where a callback from C would swallow it."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self.held = False
+
+    def on_start(self, event: event.Event) -> None:
+        if current_thread() is main_thread():
+            self.depth += 1
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, self._hold)
+
+    def on_end(self, event: event.Event) -> None:
+        if current_thread() is main_thread():
+            self.depth -= 1
+            if not self.depth and signal.getsignal(signal.SIGINT) == self._hold:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+                held, self.held = self.held, False
+                if held:
+                    raise KeyboardInterrupt
+
+    def _hold(self, *_: object) -> None:
+        self.held = True
+
+
 class _Announcer(event.Listener):
     def on_start(self, event: event.Event) -> None:
+        if _interrupts.held:
+            raise KeyboardInterrupt
         (_announce_to.get() or task_progress())(COMPILING, 0.0)
 
     def on_end(self, event: event.Event) -> None:
         """Only the start of a compiler pass is a safe place to cancel."""
 
 
+_interrupts = _Interrupts()
+event.register("numba:compiler_lock", _interrupts)
 event.register("numba:run_pass", _Announcer())

@@ -12,6 +12,7 @@ from ..errors import InputError
 from .limits import allowed_cores, free_memory
 
 MOST_THREADS_BY_DEFAULT = 8
+_BRINGERS_OF_BLAS = ("numpy.linalg", "scipy.linalg.cython_blas")
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 
@@ -77,7 +78,7 @@ class _BlasLimit:
             edit(self.limits)
             limit, libraries = (
                 min(self.limits, default=None),
-                _blas_libraries("numpy" in sys.modules, "scipy.linalg" in sys.modules),
+                _blas_libraries(*(name in sys.modules for name in _BRINGERS_OF_BLAS)),
             )
             if (limit, libraries) != self.applied:
                 self.applied = limit, libraries

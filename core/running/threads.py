@@ -36,14 +36,15 @@ def run_tasks(
     task: str = "",
     *,
     count: int | None = None,
+    at_once: int | None = None,
 ) -> list[Result]:
     """`work(item)` for every item, in order, with BLAS held to one thread. Items may run tasks of their own.
 
-    A generator is consumed as threads come free; give its `count`.
+    A generator is consumed as threads come free; give its `count`. `at_once` limits how many items are in hand.
     """
     total = max(1, len(items) if isinstance(items, Sized) else count or 1)
     tasks = _Tasks(work, items, total, progress, task)
-    threads = min(thread_count(), total)
+    threads = min(thread_count(), total, at_once or total)
     with single_threaded_blas(), sharing_threads(threads):
         others = [_pool().submit(copy_context().run, tasks.serve) for _ in range(threads - 1)]
         copy_context().run(tasks.serve)
@@ -52,9 +53,11 @@ def run_tasks(
                 if not other.cancel():
                     other.result()
         except KeyboardInterrupt as interrupt:
-            tasks.failures.insert(0, interrupt)
+            tasks.fail(interrupt)
     if tasks.failures:
-        raise tasks.failures[0]
+        # A failure's traceback leads back here, so keeping it would keep the work's arrays too.
+        del tasks.failures[1:]
+        raise tasks.failures.pop()
     return [tasks.results[place] for place in range(len(tasks.results))]
 
 
@@ -68,23 +71,28 @@ class _Tasks(Generic[Item, Result]):
         self.results: dict[int, Result] = {}
         self.shares: dict[int, float] = {}
         self.failures: list[BaseException] = []
+        self.stopped = False
 
     def serve(self) -> None:
         try:
-            while not self.failures and (taken := self._take()):
+            while not self.stopped and (taken := self._take()):
                 place, item = taken
                 _task_in_hand.set(partial(self._report, place))
                 self.results[place] = self.work(item)
                 self._report(place, "", 1.0)
         except BaseException as failure:
-            self.failures.append(failure)
+            self.fail(failure)
+
+    def fail(self, failure: BaseException) -> None:
+        self.failures.append(failure)
+        self.stopped = True
 
     def _take(self) -> tuple[int, Item] | None:
         with self.turn:
             return next(self.pending, None)
 
     def _report(self, place: int, detail: str, share: float) -> None:
-        if self.failures:
+        if self.stopped:
             raise Cancelled
         if place in self.results:
             self.shares.pop(place, None)

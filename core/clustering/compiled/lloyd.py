@@ -7,6 +7,7 @@ measured in full, so that rounding decides nothing.
 from typing import Any
 
 import numpy as np
+import scipy.linalg.cython_blas  # noqa: F401  (numba would load it after our limit on its threads is set)
 
 from ...matrix import Floats, Indices
 from ...running.kernels import kernel_part

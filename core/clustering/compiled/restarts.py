@@ -32,6 +32,8 @@ from .steps import advance
 _WORK_PER_BATCH = 1 << 21
 _WORK_PER_CALL = 1 << 27
 _LEAST_WORK_TO_SHARE = 1 << 23
+_MOST_ROWS_IN_HAND = 2_500_000
+"""Over all restarts that run together, at about 100 bytes each. Any other threads share out their rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,8 @@ def run_restarts(
     firsts = range(0, restarts, size)
     batches = ((first, np.array(list(islice(draws, size)), dtype=np.float64)) for first in firsts)
     batches = ((first, some.reshape(len(some), -1)) for first, some in batches)
-    final_sse = np.concatenate(run_tasks(run, batches, progress, count=len(firsts)))
+    at_once = max(2, _MOST_ROWS_IN_HAND // len(geometry.rows))
+    final_sse = np.concatenate(run_tasks(run, batches, progress, count=len(firsts), at_once=at_once))
     return contenders[0], final_sse
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...matrix import Floats
 from ...running.progress import Progress
-from ...running.resources import sharing_threads, single_threaded_blas, thread_count
+from ...running.resources import single_threaded_blas
 from ...running.threads import run_tasks, task_progress
 from ..distances import EUCLIDEAN, earliest_lowest
 from ..history import History
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ..compiled.geometry import Geometry
 
 _MOST_SECONDS_IN_NUMPY = 0.15
+_MOST_ROWS_FOR_KS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +67,12 @@ class Search:
         return history.renumbered(by_size), np.resize(final_sse, self.options.restarts)
 
     def best_of_each(self, ks: Sequence[int], seed: int, progress: Progress) -> list[tuple[History, Floats]]:
-        # NumPy holds the GIL for most of a small job. The largest k goes first so that threads end together.
-        with sharing_threads(1 if self.geometry else thread_count()):
-            return run_tasks(lambda k: self.best(k, seed, task_progress()), ks[::-1], progress)[::-1]
+        # NumPy holds the GIL for most of a small job, and a large one keeps all threads busy with one k.
+        # The largest k goes first so that threads end together.
+        at_once = None if self.geometry and len(self.space.points) <= _MOST_ROWS_FOR_KS_AT_ONCE else 1
+        return run_tasks(lambda k: self.best(k, seed, task_progress()), ks[::-1], progress, at_once=at_once)[
+            ::-1
+        ]
 
     def from_centroids(self, start: Floats, progress: Progress) -> tuple[History, Floats]:
         """`options.restarts` must be 1."""

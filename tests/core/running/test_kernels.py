@@ -1,6 +1,8 @@
 """Compiling is announced, can be cancelled, and happens once per version of the source."""
 
 import runpy
+import signal
+from contextlib import suppress
 
 import pytest
 from numba import config
@@ -64,3 +66,14 @@ def test_compiling_can_be_cancelled_and_taken_up_again(load):
     with pytest.raises(Cancelled), announcing_compilation(cancel_soon):
         twice(1)
     assert twice(1) == 2
+
+
+def test_ctrl_c_is_not_lost_where_the_compiler_swallows_errors(load):
+    def interrupt(task, share):
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt), announcing_compilation(interrupt):
+        load()(1)
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
