@@ -1,0 +1,115 @@
+"""The reference pages and --help: commands run, links resolve, and tables agree with the code."""
+
+import doctest
+import json
+import re
+from importlib import import_module
+from pathlib import Path
+
+import click
+import pytest
+
+from clustty.cli.main import COMMANDS, main
+from clustty.data import DATASETS
+
+ROOT = Path(__file__).parents[2]
+REFERENCE = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*REFERENCE, *sorted(ROOT.glob("docs/examples/*.md"))]
+LEGACY = [f"legacy {name}" for name in main.get_command(click.Context(main), "legacy").commands]
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)")
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text()
+
+
+def name_of(path):
+    return path.stem
+
+
+@pytest.mark.parametrize("path", REFERENCE, ids=name_of)
+def test_the_examples_of_a_page_run(follower, path):
+    text = path.read_text()
+    follower.follow_page(text)
+    for block in re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if any(f'read_matrix("{name}")' in block for name in DATASETS):
+            exec(block, {})
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS, *LEGACY])
+def test_help_has_an_example_that_works(clustty, follower, command):
+    examples = re.search(r"Examples?:\n(.*?)\n\n", clustty(*command.split(), "--help").stdout, re.DOTALL)
+    assert examples and f"clustty {command.replace('explore', '').strip()}" in examples[1]
+    follower.follow(examples[1])
+    assert follower.done or follower.left_out
+
+
+def test_the_python_page_prints_what_it_shows():
+    examples = doctest.DocTestParser().get_doctest(page("python").replace("```", ""), {}, "python", None, 0)
+    result = doctest.DocTestRunner().run(examples)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("path", PAGES, ids=name_of)
+def test_links_resolve(path):
+    for name, anchor in LINK.findall(path.read_text()):
+        target = path.parent / name if name else path
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_the_commands_page_lists_every_command():
+    assert [name for name in COMMANDS if f"`clustty {name}" not in page("commands")] == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "datasets",
+        "info yeast",
+        "kmeans yeast -k 2",
+        "choose-k yeast -k 2 --references 2",
+        "tree yeast -k 2",
+        "enrich run.clustty",
+        "export run.clustty",
+    ],
+)
+def test_the_commands_page_lists_the_json_keys(clustty, follower, words):
+    clustty("legacy", "run", "-o", "run.clustty")
+    (row,) = re.findall(rf"^\| `{words.split()[0]}` \|(.*)", page("commands"), re.MULTILINE)
+    shared = {"notes", "steps", "set_aside"}
+    printed = json.loads(clustty(*words.split(), "--json").stdout)
+    assert {*re.findall(r"`(\w+)`", row)} - shared == printed.keys() - shared
+
+
+@pytest.mark.parametrize(
+    ("row", "home"),
+    [
+        ("a file", "core.reading.files.limits.MOST_FILE_BYTES"),
+        ("a pipe", "core.reading.files.limits.MOST_UNPACKED_BYTES"),
+        ("expansion of a compressed", "core.reading.files.limits.MOST_EXPANSION"),
+        ("layers", "core.reading.files.unpacking._MOST_LAYERS"),
+        ("a line", "core.reading.files.limits.MOST_LINE_BYTES"),
+        ("columns", "core.reading.files.limits.MOST_COLUMNS"),
+        ("cells", "core.reading.files.limits.MOST_CELLS_OF_A_SHEET"),
+        ("the size of a value", "core.preparing.blocks.LARGEST_VALUE"),
+        ("k", "core.clustering.options.MOST_CLUSTERS"),
+        ("values of k", "core.choosing.options.MOST_VALUES_OF_K"),
+        ("`--references`", "core.choosing.options.MOST_REFERENCE_SETS"),
+        ("classes", "core.classifying.cohort.MOST_CLASSES"),
+        ("text", "legacy_port.check.numbers.MOST_CHARACTERS"),
+        ("numbers", "legacy_port.check.numbers.MOST_NUMBERS"),
+        ("expansion of a saved", "core.saving.archive._MOST_INFLATION"),
+        ("silhouette", "core.choosing.pairs.MOST_ROWS"),
+        ("the explorer's", "core.choosing.suggestion._MOST_ROWS"),
+        ("donors", "core.preparing.imputing.MOST_DONORS"),
+    ],
+)
+def test_a_stated_limit_is_that_of_the_code(row, home):
+    limits = page("methods").partition("## Limits")[2]
+    ((number, unit),) = re.findall(rf"^\| {row}[^|]*\| ([\d,e+]+) ?([GM]B)?", limits, re.MULTILINE)
+    module, _, name = home.rpartition(".")
+    stated = float(number.replace(",", "")) * {"GB": 1e9, "MB": 1e6, "": 1}[unit]
+    assert stated == getattr(import_module(f"clustty.{module}"), name)
