@@ -1,14 +1,15 @@
 """What a terminal shows of a choice of k."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ..core.choosing.result import ChoiceOfK, ScoreCurve
+from ..core.choosing.result import ChoiceOfK
 from ..core.table import Table
 from ..core.text import cell_text
 from ..core.viewing.colours import cluster_colour
 from ..core.viewing.projection import Projection
 from ..core.viewing.view import View
-from ..tui.drawing.layers import Curve, Dots, Mark, Plot, error_bars
+from ..tui.drawing.curves import curve_plot
+from ..tui.drawing.layers import Dots, Plot
 from ..tui.drawing.lines import TextLine, side_by_side
 from ..tui.drawing.look import Look
 from ..tui.drawing.plots import Picture, draw_plot
@@ -21,7 +22,7 @@ _ONLY_IN_FILES = ("log_w",)
 
 
 def curves_picture(choice: ChoiceOfK, width: int) -> Picture:
-    return _grid([_curve_plot(choice.ks, curve) for curve in choice.curves()], width)
+    return _grid([curve_plot(choice.ks, curve, Look()) for curve in choice.curves()], width)
 
 
 def intra_scatters(choice: ChoiceOfK, width: int) -> Picture:
@@ -57,20 +58,6 @@ def tables_that_fit(scores: Table, width: int) -> Iterator[Table]:
         groups[-1].append(name)
     for place, names in enumerate(groups):
         yield Table(scores.title + ", continued" * (place > 0), {name: scores[name] for name in names})
-
-
-def _curve_plot(ks: Sequence[int], curve: ScoreCurve) -> Plot:
-    look = Look()
-    bars = [error_bars(ks, *curve.bars, look.muted)] if curve.bars else []
-    best = [] if curve.best is None else [curve.best]
-    return Plot(
-        [*bars, Curve(ks, curve.values, look.accent)],
-        marks=[Mark(k, curve.values[ks.index(k)], str(k), look.mark, boxed=True) for k in best],
-        x_names=(ks, [*map(str, ks)]),
-        x_range=(ks[0] - 0.5, ks[-1] + 0.5),
-        title=curve.title + "".join(f": k = {k}" for k in best),
-        x_title="k",
-    )
 
 
 def _grid(plots: list[Plot], width: int) -> Picture:

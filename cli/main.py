@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -56,6 +57,11 @@ class _Commands(click.Group):
         assert explore is not None
         offered = [*super().shell_complete(ctx, incomplete), *explore.shell_complete(ctx, incomplete)]
         return list({each.value: each for each in offered}.values())
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

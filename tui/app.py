@@ -1,11 +1,14 @@
 """The explorer's app, which wires the session to the workspace."""
 
 import asyncio
+import math
 import signal
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
@@ -14,7 +17,7 @@ from ..core.text import printable
 from .drawing.look import Look
 from .frame.pacing import Pacer
 from .frame.palette import Actions
-from .frame.theme import SafeGlyphs, theme_of
+from .frame.theme import Adapting, theme_of
 from .frame.workspace import Workspace
 from .session.opening import Opened
 from .session.reader import Reader
@@ -23,7 +26,7 @@ from .session.tasks import Task
 from .widgets.canvas import Canvas
 
 _SECONDS_PER_PROGRESS = 0.1
-_GLYPH_FILTERS = SafeGlyphs(ascii=False), SafeGlyphs(ascii=True)
+_SECONDS_TO_NOTICE = 1.0
 
 
 class Explorer(App[str], inherit_bindings=False):
@@ -39,7 +42,7 @@ class Explorer(App[str], inherit_bindings=False):
     ]
 
     def __init__(self, opening: Task[Opened], reader: Reader, look: Look, threads: int | None = None) -> None:
-        self.look = look
+        self.look, self._filter = look, Adapting(look)
         super().__init__()
         self.animation_level = "none"
         self.session = Session(self, reader, threads)
@@ -47,6 +50,7 @@ class Explorer(App[str], inherit_bindings=False):
         self.has_shown_a_frame = False
         """Until then the plots wait, since importing plotext would hold back the heat map."""
         self._opening = opening
+        self._told_at = math.inf
         self._pacer = Pacer(self, self.draw_now)
         self._wear(look)
 
@@ -54,7 +58,7 @@ class Explorer(App[str], inherit_bindings=False):
         return self.workspace
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), _GLYPH_FILTERS[self.look.ascii]]
+        return [*super().get_line_filters(), self._filter]
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -63,10 +67,18 @@ class Explorer(App[str], inherit_bindings=False):
         self.set_interval(_SECONDS_PER_PROGRESS, self._show_progress)
         self.session.watch(self._opening, self._open, self.exit)
 
+    async def on_event(self, event: events.Event) -> None:
+        # A message covers part of the screen, so it goes as soon as the user moves on.
+        if isinstance(event, events.Key) and time.monotonic() > self._told_at + _SECONDS_TO_NOTICE:
+            self._told_at = math.inf
+            self.clear_notifications()
+        await super().on_event(event)
+
     def redraw(self) -> None:
         self._pacer.request()
 
     def tell(self, message: str, *, failed: bool = False) -> None:
+        self._told_at = time.monotonic()
         seconds = 3 + len(message) / 20
         self.notify(
             printable(message), severity="error" if failed else "information", timeout=seconds, markup=False

@@ -41,9 +41,8 @@ def explore(
     opening = Task("Opening", first, threads)
     os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(look.depth, look.depth)
     os.environ.setdefault("ESCDELAY", "50")
+    # Textual would turn blue and red into the same grey.
     os.environ.pop("NO_COLOR", None)
-    if look.depth == "none":
-        os.environ["NO_COLOR"] = "1"
     gc.disable()
     from .app import Explorer
 

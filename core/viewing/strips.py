@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from ..comparing.partition import Partition
 from ..matrix import Axis, Indices, Texts
 from .colours import LABEL_COLOURS, label_colour
 
@@ -27,10 +26,8 @@ def strips_of(axis: Axis) -> tuple[Strip, ...]:
     keys = [*filter(None, [axis.label_key]), *others][:MOST_STRIPS]
     strips: list[Strip] = []
     for key in keys:
-        texts = axis.annotations[key]
-        classes = tuple(sorted(set(texts) - {""}))
-        code_of = {name: code for code, name in enumerate(classes)} | {"": -1}
-        codes = np.fromiter(map(code_of.__getitem__, texts), dtype=np.int32, count=len(texts))
+        partition = Partition.of_labels(axis.annotations[key])
+        classes, codes = partition.titles, partition.groups
         used = sum(len(strip.classes) for strip in strips)
         strips.append(Strip(key, classes, codes, tuple(label_colour(used + n) for n in range(len(classes)))))
     return tuple(strips)

@@ -30,6 +30,7 @@ class ChooseKPage(ResultPage[ChooseKOptions]):
         key("enter", "use_k", "Open the clustering at this k", "open"),
         key("right,l,down,j", "move_k(1)", "The next or previous k", "k", shown_as="→ ←"),
         key("left,h,up,k", "move_k(-1)"),
+        key("p", "next_sheet", "The other curves, if not all have room"),
         key("v", "next_rule", "The gap's next rule"),
         key("a", "criterion('gap')", "Add or drop the gap statistic", "gap"),
         key("I", "criterion('intra')", "Add or drop the intra-cluster scores", "intra"),
@@ -39,6 +40,8 @@ class ChooseKPage(ResultPage[ChooseKOptions]):
     def __init__(self) -> None:
         super().__init__()
         self.wanted_k: int | None = None
+        self.sheet = 0
+        """Which curves are shown, where not all have room."""
         self.first_look: Pending[Run] = Pending(self.session, self.WORK)
         """Without the gap, to look at while that is computed."""
 
@@ -97,6 +100,11 @@ class ChooseKPage(ResultPage[ChooseKOptions]):
             [each for each in methods if each != criterion] if criterion in methods else [*methods, criterion]
         )
         self.method = replace(self.method, by=",".join(kept or methods))
+        self.sheet = -1 if criterion == "intra" else 0
+        self.explorer.redraw()
+
+    def action_next_sheet(self) -> None:
+        self.sheet += 1
         self.explorer.redraw()
 
     def action_next_rule(self) -> None:

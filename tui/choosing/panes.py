@@ -52,6 +52,7 @@ class Curves(Pane):
         super().__init__()
         self.page = page
         self._frame: tuple[int, list[Frame | None]] = 1, []
+        self._sheets = 1
 
     def draw(self, width: int, height: int) -> list[TextLine]:
         choice, page = self.page.choice, self.page
@@ -61,8 +62,13 @@ class Curves(Pane):
                 page.first_look if is_first else page.result, width, height, "Press 3 to try again."
             )
         return self.remembered(
-            "lines", (choice, page.k, width, height, self.look), lambda: self._draw(choice, width, height)
+            "lines",
+            (choice, page.k, page.sheet, width, height, self.look),
+            lambda: self._draw(choice, width, height),
         )
+
+    def corner(self, width: int) -> TextLine:
+        return [self.muted("p shows the other curves")] if self._sheets > 1 else []
 
     def footing(self, width: int) -> TextLine:
         choice = self.page.choice
@@ -96,7 +102,11 @@ class Curves(Pane):
             more = self.muted("… i for all")
             prose = [*prose[: room - 1], [*fitted(prose[room - 1], width - more.cell_length - 1), more]]
         curves, height = choice.curves(), height - len(prose)
-        down = min(math.ceil(len(curves) / max(1, width // _LEAST_PLOT[0])), max(1, height // _LEAST_PLOT[1]))
+        most_across = max(1, width // _LEAST_PLOT[0])
+        per_sheet = most_across * max(1, height // _LEAST_PLOT[1])
+        self._sheets = math.ceil(len(curves) / per_sheet)
+        curves = curves[self.page.sheet % self._sheets * per_sheet :][:per_sheet]
+        down = math.ceil(len(curves) / most_across)
         across = math.ceil(len(curves) / down)
         size = width // across, height // down
         plots = [curve_plot(choice.ks, curve, self.look, self.page.k) for curve in curves]

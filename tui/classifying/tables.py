@@ -78,7 +78,9 @@ class Confusion(CrossTable):
         scores, title = result.scores(self.page.outcome), result.outcomes[self.page.outcome].title
         return [
             self.strong(title),
-            self.muted(f" {scores.correct:,} of {scores.count:,} right" * bool(scores.count)),
+            self.muted(
+                f" {scores.correct:,} of {scores.count:,} right: {scores.accuracy:.1%}" * bool(scores.count)
+            ),
         ]
 
     def footing(self, width: int) -> TextLine:
@@ -86,16 +88,8 @@ class Confusion(CrossTable):
         if result is None or self.crossing() is None:
             return []
         scores = result.scores(self.page.outcome)
-        digits = 1 if width > 54 else 0
-        shares = {
-            "accuracy": scores.accuracy,
-            "balanced": scores.balanced_accuracy,
-            "baseline": scores.baseline,
-        }
-        parts = [
-            [self.muted(f"{name[: 4 + 4 * digits]} "), self.strong(f"{share:.{digits}%}")]
-            for name, share in shares.items()
-        ]
+        shares = {"balanced": scores.balanced_accuracy, "baseline": scores.baseline}
+        parts = [[self.muted(f"{name} "), self.strong(f"{share:.1%}")] for name, share in shares.items()]
         return as_many_as_fit(parts, width)
 
     def _remarks(self, result: Classification) -> list[str]:

@@ -100,13 +100,21 @@ def axis_labels(cells: Sequence[float], names: Sequence[str], width: int) -> tup
     every = max(1, int(np.ceil((longest + 1) / max(pitch, 1e-9))))
     line, used, shown = "", 0, []
     for place in range(0, len(names), every):
-        name = clipped(names[place], min(width, max(longest, int(every * pitch) - 1)))
+        name = _abridged(names[place], min(width, max(longest, int(every * pitch) - 1)))
         start = min(max(int(cells[place] - cell_len(name) / 2 + 1.001), 0), width - cell_len(name))
         if start > used or not shown:
             line += " " * (start - used) + name
             used = start + cell_len(name)
             shown.append(place)
     return line, shown
+
+
+def _abridged(name: str, width: int) -> str:
+    """The names of columns often differ only at the end, so that is kept."""
+    if cell_len(name := printable(name)) <= width or width < 4:
+        return clipped(name, width)
+    ending = set_cell_size(name[::-1], (width - 1) // 2)[::-1]
+    return clipped(name, width - cell_len(ending)) + ending
 
 
 def progress_line(share: float, width: int, look: Look) -> TextLine:

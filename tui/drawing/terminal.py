@@ -27,14 +27,14 @@ class _Ascii(dict[int, str]):
         return chr(code) if code < 128 else "?" * Segment(chr(code)).cell_length
 
 
-ASCII = _Ascii({ord(glyph): plain for plain, glyphs in _ASCII_GLYPHS.items() for glyph in glyphs})
+_ASCII = _Ascii({ord(glyph): plain for plain, glyphs in _ASCII_GLYPHS.items() for glyph in glyphs})
 """For `str.translate`; it keeps the width of the text."""
 
 
 def adapted(line: TextLine, look: Look) -> TextLine:
     """`line` on the paper of `look`, in colours and glyphs that the terminal has."""
     styles = _styles_of(look)
-    return [Segment(text.translate(ASCII) if look.ascii else text, styles(style)) for text, style, _ in line]
+    return [Segment(text.translate(_ASCII) if look.ascii else text, styles(style)) for text, style, _ in line]
 
 
 @cache

@@ -76,7 +76,7 @@ class Exporter(Dialog[None]):
 
     def _write(self, output: str, force: bool = False) -> None:
         run, extra, view, explorer = self._run, self._extra, self.state.view, self.explorer
-        [target] = checked_targets([output], run.job, force=force, extra=list(extra))
+        [target] = checked_targets([output], run, force=force, extra=list(extra))
         if run.clustering is not self.state.clustering:
             view = replace(view, iteration=None)
 

@@ -152,7 +152,12 @@ class Notice(Canvas):
             ]
             lines = [[Segment(text)] for text in texts]
         elif task is not None:
-            lines = [[Segment(clipped(task.title, width))], progress_line(task.share, 30, self.look)]
+            lines = [
+                [Segment(clipped(task.title, width))],
+                progress_line(task.share, 30, self.look),
+                [],
+                [Segment("Esc cancels", ink(self.look.muted))],
+            ]
         else:
             lines = []
         return centred(lines, width, height)

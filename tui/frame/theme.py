@@ -9,7 +9,7 @@ from textual.theme import BUILTIN_THEMES, Theme
 
 from ...core.text import printable
 from ..drawing.look import Look
-from ..drawing.terminal import ASCII
+from ..drawing.terminal import adapted
 
 
 def theme_of(look: Look) -> Theme:
@@ -43,12 +43,13 @@ def theme_of(look: Look) -> Theme:
     )
 
 
-class SafeGlyphs(LineFilter):
-    """Textual's widgets show text that we never see, such as the names of files."""
+class Adapting(LineFilter):
+    """Fits Textual's own widgets to the terminal. They also show text that we never see, such as file names."""
 
-    def __init__(self, *, ascii: bool) -> None:
+    def __init__(self, look: Look) -> None:
         super().__init__()
-        self._glyphs = ASCII if ascii else {}
+        self._look = look
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(printable(text).translate(self._glyphs), style) for text, style, _ in segments]
+        line = [Segment(printable(text), style) for text, style, _ in segments]
+        return adapted(line, self._look) if self._look.ascii or self._look.depth == "none" else line

@@ -57,7 +57,10 @@ def open_run(run: Run, progress: Progress, overlay: Overlay | None = None) -> Op
     if overlay is None:
         return Opened(run, State.of(run, iteration=0 if isinstance(run.job.method, LegacyOptions) else None))
     marked = np.unique(np.array(overlay.marked_rows, dtype=np.intp))
-    state = replace(State.of(run, iteration=overlay.first_iteration), overlay=overlay, marked=marked)
+    state = State.of(run, iteration=overlay.first_iteration)
+    errors = np.abs(overlay.centroids.get(state.iteration, state.step.centroids) - state.step.centroids)
+    worst = int(np.nan_to_num(errors).max(axis=1).argmax())
+    state = replace(state, overlay=overlay, marked=marked, cluster=worst)
     return Opened(run, state, (overlay.verdict,))
 
 

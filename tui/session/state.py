@@ -1,6 +1,7 @@
 """Everything that the screens share. They draw it, and ask the session to change it."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -70,13 +71,7 @@ class State:
     @property
     def base(self) -> Job:
         """A k-means job on the same data, from which the form and the other screens make theirs."""
-        from ...core.steering.branches import as_kmeans
-
-        job = self.run.job
-        if isinstance(job.method, KMeansOptions) and job.method.init not in dict(job.files):
-            return job
-        job = as_kmeans(self.run)
-        return replace(job, method=replace(job.method, k=self.clustering.k))
+        return _base_of(self.run)
 
     @property
     def iteration(self) -> int:
@@ -104,3 +99,14 @@ class State:
 
     def following_row(self) -> "State":
         return self if self.row is None else replace(self, cluster=int(self.step.clusters[self.row]))
+
+
+@lru_cache(maxsize=1)
+def _base_of(run: Run) -> Job:
+    from ...core.steering.branches import as_kmeans
+
+    job = run.job
+    if isinstance(job.method, KMeansOptions) and job.method.init not in dict(job.files):
+        return job
+    job = as_kmeans(run)
+    return replace(job, method=replace(job.method, k=run.clustering and run.clustering.k))

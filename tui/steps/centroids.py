@@ -67,14 +67,16 @@ class Centroids(Pane):
         entries = [(look.legible(colour), "now")]
         if state.row is not None:
             entries.insert(0, (look.text, clipped(state.matrix.row_names[state.row], 14)))
-        if state.overlay is not None:
-            printed = state.step.iteration in state.overlay.centroids
-            entries.insert(0, (look.mark, "theirs" if printed else "theirs: not printed"))
         if state.step.iteration > 1:
             entries.append((look.faint(colour), "last"))
         if state.step.iteration > 0:
             entries.append((look.ghost, "start"))
         parts = [[Segment("━ ", ink(each)), self.muted(name)] for each, name in entries]
+        if state.overlay is not None:
+            printed = state.step.iteration in state.overlay.centroids
+            parts.insert(
+                0, [self.strong("×", look.mark), self.muted(" theirs" + ": not printed" * (not printed))]
+            )
         if self.apart and look.rich_in_colour:
             low, high = _SPREAD_PERCENTILES
             parts.append(
@@ -118,16 +120,13 @@ class Centroids(Pane):
         curves += [
             Curve(x, profile, cluster_colour(cluster), thick=self._is_tall) for cluster, profile in placed
         ]
-        if state.overlay is not None and step.iteration in state.overlay.centroids:
-            curves += [
-                Curve(x, each, look.mark) for each in state.overlay.centroids[step.iteration][clusters]
-            ]
         low, high = self.remembered("range", (state.walk, self._points, self.apart), self._range)
         if state.row is not None and state.cluster in clusters:
             profile = self._narrow(state.clustering.profiles[[state.row]])[1][0]
             curves.append(Curve(x, profile, look.text))
         start = self._narrow(state.clustering.centroids_at(0)[[focus]])[1][0]
-        drawn = np.concatenate([start, *(np.ravel(curve.y) for curve in curves)])
+        theirs = self._theirs(clusters if self._is_tall else [focus])
+        drawn = np.concatenate([start, [mark.y for mark in theirs], *(np.ravel(curve.y) for curve in curves)])
 
         names = state.matrix.column_names
         order = np.arange(len(names)) if state.column_order is None else state.column_order
@@ -148,13 +147,26 @@ class Centroids(Pane):
         return Plot(
             curves,
             [] if spread is None else [Band(x, spread[0], spread[1], cluster_colour(focus))],
-            marks=marks,
+            marks=[*theirs, *marks],
             x_names=(x.tolist(), [names[order[int(place)]] for place in x]),
             x_range=(-0.5, len(names) - 0.5),
             y_range=covering(np.append(drawn, [low, high])),
             title=f"{state.run.cluster_title(focus)} · {step.sizes[focus]:,} {state.noun}s" * self.apart,
             title_colour=cluster_colour(focus),
         )
+
+    def _theirs(self, clusters: list[int]) -> list[Mark]:
+        """The values in the Perl output that is being checked."""
+        state = self.state
+        printed = state.overlay and state.overlay.centroids.get(state.step.iteration)
+        if printed is None:
+            return []
+        order = slice(None) if state.column_order is None else state.column_order
+        return [
+            Mark(x, y, "×", self.look.mark if cluster == state.cluster else cluster_colour(cluster))
+            for cluster in clusters
+            for x, y in enumerate(printed[cluster, order].tolist())
+        ]
 
     def _narrow(self, profiles: Floats) -> tuple[Floats, Floats]:
         order = self.state.column_order

@@ -1,0 +1,165 @@
+"""The real command on a real pseudo-terminal."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+import pytest
+
+from clustty.tui.options import DisplayOptions
+
+CLUSTTY = str(Path(sys.executable).with_name("clustty"))
+LEAVE_SCREEN, SHOW_CURSOR, NO_MOUSE = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1000l"
+PATIENCE = 60
+
+
+class Terminal:
+    def __init__(self, script, **environment):
+        self.master, self.slave = pty.openpty()
+        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+        self.modes, self.output = termios.tcgetattr(self.slave), b""
+        kept = {name: os.environ[name] for name in ("PATH", "XDG_STATE_HOME")}
+        self.process = subprocess.Popen(
+            ["sh", "-c", script],
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            env=kept | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | environment,
+            preexec_fn=lambda: os.login_tty(0),
+        )
+
+    def read_until(self, done):
+        deadline = time.monotonic() + PATIENCE
+        while not done():
+            assert time.monotonic() < deadline, self.text[-2000:]
+            if select.select([self.master], [], [], 0.05)[0]:
+                self.output += os.read(self.master, 1 << 16)
+
+    def expect(self, text):
+        self.read_until(lambda: text in self.text)
+
+    def press(self, keys):
+        os.write(self.master, keys)
+
+    def finish(self):
+        """The exit status, once it has left the terminal as it found it."""
+        self.read_until(
+            lambda: self.process.poll() is not None and not select.select([self.master], [], [], 0)[0]
+        )
+        assert termios.tcgetattr(self.slave) == self.modes
+        last_frame = self.output.rfind(b"\x1b[?1049h")
+        assert last_frame < 0 or all(
+            code in self.output[last_frame:] for code in (LEAVE_SCREEN, SHOW_CURSOR, NO_MOUSE)
+        )
+        return self.process.returncode
+
+    @property
+    def text(self):
+        return re.sub(r"\x1b\[[0-9;?<>=$ ]*[A-Za-z]", "", self.output.decode(errors="replace"))
+
+
+@pytest.fixture
+def terminal():
+    opened = []
+
+    def start(script, **environment):
+        opened.append(Terminal(script, **environment))
+        return opened[-1]
+
+    yield start
+    for each in opened:
+        each.process.kill()
+        each.process.wait()
+        os.close(each.slave)
+
+
+def test_it_steps_and_quits(terminal):
+    user = terminal(f"exec {CLUSTTY}")
+    user.expect("Heat map")
+    assert "Iteration 0/10" in user.text
+    user.press(b"]")
+    user.expect("Iteration 1/10")
+    user.press(b"q")
+    assert user.finish() == 0
+    assert b"48;5;" in user.output
+    assert b"48;2;" not in user.output
+
+
+def test_keys_work_when_the_data_is_piped_in(terminal):
+    user = terminal(f"{CLUSTTY} prepare iris --quiet | {CLUSTTY} - -k 3")
+    user.expect("stdin · 150 × 4")
+    user.press(b"{")
+    user.expect("Iteration 0/")
+    user.press(b"q")
+    assert user.finish() == 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_ctrl_c_and_signals_leave_the_terminal_clean(terminal, number):
+    user = terminal(f"exec {CLUSTTY}")
+    user.expect("Centroids")
+    user.press(b"\x03") if number == signal.SIGINT else user.process.send_signal(number)
+    assert user.finish() == 128 + number
+
+
+def test_a_dropped_connection_leaves_no_process_even_during_a_job(terminal):
+    user = terminal(f"exec {CLUSTTY} yeast-raw -k 50 --restarts 100000")
+    user.expect("Esc cancels")
+    os.close(user.master)
+    assert user.process.wait(PATIENCE) != 0
+
+
+def test_a_crash_leaves_the_terminal_clean(terminal):
+    broken = "from clustty.tui.frame.workspace import Workspace as W; W.action_step = lambda *_: 1 / 0"
+    user = terminal(f"exec {sys.executable} -c '{broken}; from clustty.cli.main import main; main([])'")
+    user.expect("Heat map")
+    user.press(b"]")
+    assert user.finish() == 1
+    assert "ZeroDivisionError" in user.text
+
+
+def test_a_bad_file_gets_one_sentence(terminal):
+    user = terminal(f"exec {CLUSTTY} missing.tsv")
+    assert user.finish() == 2
+    assert user.text.strip().endswith("clustty: There is no file missing.tsv.")
+
+
+def test_no_color_and_the_c_locale_give_plain_ascii(terminal):
+    user = terminal(f"exec {CLUSTTY}", NO_COLOR="1", LANG="C")
+    user.expect("Centroids")
+    user.press(b"m")
+    user.expect("remain")
+    user.press(b"\x03")
+    user.finish()
+    assert user.output.isascii()
+    assert not re.search(rb"\x1b\[[0-9;]*\b([34][0-8]|9[0-7]|10[0-7])\b[0-9;]*m", user.output)
+
+
+def test_without_a_terminal_it_names_the_command_to_use(clustty):
+    assert "use: clustty kmeans iris -k 4" in clustty("iris", "-k", 4, status=2).stderr
+    assert "use: clustty legacy run yeast" in clustty(status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("environment", "depth"),
+    [
+        ({"TERM": "xterm-256color", "COLORTERM": "truecolor"}, "truecolor"),
+        ({"TERM": "xterm-ghostty"}, "truecolor"),
+        ({"TERM": "screen"}, "256"),
+        ({"TERM": "linux"}, "16"),
+        ({"TERM": "xterm-kitty", "NO_COLOR": "1"}, "none"),
+        ({"TERM": "xterm", "NO_COLOR": ""}, "256"),
+    ],
+)
+def test_colours_are_detected_unless_given(environment, depth):
+    assert DisplayOptions().look(environment).depth == depth
+    assert DisplayOptions(colors="16").look(environment).depth == "16"
