@@ -30,6 +30,7 @@ _HOMES = {
     "read_matrix": ".reading.source",
     "tree": ".trees.build",
 }
+__all__ = list(_HOMES)  # pyright: ignore[reportUnsupportedDunderAll]
 
 
 def __getattr__(name: str) -> Any:

@@ -86,7 +86,7 @@ def normalize(file: str, decimals: int | None, **values: Any) -> None:
     _report_genes(_job(file, values), values, stage, decimals)
 
 
-@command.command(epilog=_VARIANTS_HELP)
+@command.command(epilog=_VARIANTS_HELP, short_help="Cluster the genes in ten iterations.")
 @click.argument("file", default="yeast", type=_PATH)
 @click.option("--decimals", type=_DECIMALS, default=6, show_default=True, help="Decimals to print.")
 @options_of(LegacyOptions, ReadOptions, OutputOptions)

@@ -70,9 +70,10 @@ def clustering_facts(run: Run) -> dict[str, Any]:
 def clustering_summary(run: Run) -> Texts:
     clustering = clustering_of(run)
     sizes = [f"{size:,}" for size in clustering.sizes.tolist()]
-    spelt = (
-        ", ".join(sizes) if len(sizes) <= 12 else f"{clustering.sizes.min():,} to {clustering.sizes.max():,}"
-    )
+    # Commas alone would be lost among those of the thousands.
+    spelt = (" + " if clustering.sizes.max() >= 1000 else ", ").join(sizes)
+    if len(sizes) > 12:
+        spelt = f"{clustering.sizes.min():,} to {clustering.sizes.max():,}"
     lines = [f"{counted(clustering.k, 'cluster')} of {spelt} rows; SSE {brief(clustering.sse, 6)}."]
     if run.tree is None:
         lines.append(
