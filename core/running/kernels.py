@@ -55,11 +55,11 @@ def kernel_stage(function: Function) -> Function:
 
 
 @contextmanager
-def announcing_compilation(progress: Progress) -> Iterator[Progress]:
+def announcing_compilation(progress: Progress) -> Iterator[None]:
     """Tells `progress` while kernels compile, and lets it cancel that. Items of `run_tasks` need not ask."""
     token = _announce_to.set(progress)
     try:
-        yield progress
+        yield
     finally:
         _announce_to.reset(token)
 
@@ -76,7 +76,7 @@ def _checksum(folder: Path) -> int:
 
 
 class _Interrupts(event.Listener):
-    """Holds back Ctrl-C while the main thread is in the compiler, where a callback from C would swallow it."""
+    """Holds back Ctrl-C while the main thread is compiling, as a callback from C would swallow it."""
 
     def __init__(self) -> None:
         self.depth = 0

@@ -76,10 +76,8 @@ class _BlasLimit:
     def change(self, edit: Callable[[list[int]], None]) -> None:
         with self.turn:
             edit(self.limits)
-            limit, libraries = (
-                min(self.limits, default=None),
-                _blas_libraries(*(name in sys.modules for name in _BRINGERS_OF_BLAS)),
-            )
+            limit = min(self.limits, default=None)
+            libraries = _blas_libraries(*(name in sys.modules for name in _BRINGERS_OF_BLAS))
             if (limit, libraries) != self.applied:
                 self.applied = limit, libraries
                 for library in libraries:

@@ -40,7 +40,7 @@ def run_tasks(
 ) -> list[Result]:
     """`work(item)` for every item, in order, with BLAS held to one thread. Items may run tasks of their own.
 
-    A generator is consumed as threads come free; give its `count`. `at_once` limits how many items are in hand.
+    A generator is consumed as threads come free; give its `count`. `at_once` limits the items in hand.
     """
     total = max(1, len(items) if isinstance(items, Sized) else count or 1)
     tasks = _Tasks(work, items, total, progress, task)

@@ -74,8 +74,8 @@ def _build(data: Prepared, options: TreeOptions, noun: str, advice: str, progres
         from ..running.kernels import announcing_compilation
         from . import kernels
 
-        with announcing_compilation(progress) as report:
-            merges, heights = agglomerate(distances, options.linkage, kernels.merge_groups, report)
+        with announcing_compilation(progress):
+            merges, heights = agglomerate(distances, options.linkage, kernels.merge_groups, progress)
     spans = _spans(merges)
     heights = np.sqrt(heights) if is_ward else heights
     return Tree(data, options.linkage, options.distance, merges, heights, np.argsort(spans[:n, 0]), spans)

@@ -12,9 +12,6 @@ from ...running.threads import run_tasks
 from ..distances import CANCELLED
 from ..searching.space import Space
 
-_MOST_ROWS_PER_COLUMN = 24
-_ROWS_PER_RUN = 1000
-"""The Gram matrix costs about as much as a run on coordinates for every so many rows."""
 _MOST_SPARE_CELLS = 1 << 23
 _GRAM_ROUNDING = 1e-12
 _CELLS_PER_BLOCK = 1 << 20
@@ -45,7 +42,7 @@ def geometry_of(
     space: Space, runs: int, for_lloyd: bool, progress: Progress
 ) -> tuple[Geometry, Floats | float]:
     """The form that is quicker for so many runs, and what it takes off the coordinates."""
-    if _gram_pays(len(space.points), space.points.shape[1], runs):
+    if _gram_pays(len(space.points), space.points.shape[1], runs, for_lloyd):
         gram = space.gram(progress)
         norms = gram.diagonal().copy()
         if _tells_rows_apart(gram, norms, space):
@@ -72,10 +69,12 @@ def joined(geometries: Sequence[Geometry]) -> Geometry:
     return Geometry(_read_only(join(rows)), is_gram[0], join(norms), max(noise), join(coarse), join(middle))
 
 
-def _gram_pays(rows: int, columns: int, runs: int) -> bool:
+def _gram_pays(rows: int, columns: int, runs: int, for_lloyd: bool) -> bool:
     """With it, measuring a row costs 1 and moving it `rows`; without, each costs `columns`."""
-    fits = rows * rows <= max(_MOST_SPARE_CELLS, rows * columns)
-    return fits and rows <= _MOST_ROWS_PER_COLUMN * columns and rows <= _ROWS_PER_RUN * (runs - 1)
+    # In nanoseconds a row, as measured. A single run never repays the matrix.
+    with_gram = rows * (7 + columns / 45 + runs)
+    without = runs * (columns + 20) * (10 if for_lloyd else 20)
+    return runs > 1 and with_gram < without and rows * rows <= max(_MOST_SPARE_CELLS, rows * columns)
 
 
 def _tells_rows_apart(gram: Floats, norms: Floats, space: Space) -> bool:

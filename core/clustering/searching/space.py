@@ -1,9 +1,9 @@
 """The rows as points of the space in which a search works."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import combinations
+from random import Random
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _UNIT_ROW_DECIMALS = 11
 _LARGEST_SQUARE = 1e280
 _ROWS_FOR_MIDDLE = 64
 _ROWS_PER_TILE, _COLUMNS_PER_PRODUCT = 288, 1536
+_CELLS_PER_BLOCK = 1 << 14
 _SMALL_OFFSET = 100
 
 
@@ -30,7 +31,12 @@ class Space:
 
     @classmethod
     def of(cls, rows: Floats, distance: Distance) -> "Space":
-        return cls(np.ascontiguousarray(distance.space(squarable(rows))), distance)
+        points = np.ascontiguousarray(distance.space(squarable(rows)))
+        if distance.spherical and not points[points[:, 0] == 0].any(axis=1).all():
+            raise InputError(
+                f"Flat rows have no {distance.name}; give `prepare` the same distance, to set them aside."
+            )
+        return cls(points, distance)
 
     @cached_property
     def middle(self) -> Floats:
@@ -59,7 +65,10 @@ class Space:
 
     def most_clusters(self, wanted: int) -> int:
         """`wanted`, or the number of distinct rows if that is smaller."""
-        return len(list(islice(self._first_copies(range(len(self.points))), wanted)))
+        first_few = np.arange(min(len(self.points), 2 * wanted))
+        return (
+            wanted if len(self._first_copies(first_few)) >= wanted else min(wanted, len(self.distinct_rows))
+        )
 
     def require_clusters(self, k: int) -> None:
         if (most := self.most_clusters(k)) < k:
@@ -68,7 +77,7 @@ class Space:
             raise InputError(f"k is {k:,}, but the data has only {distinct}; choose a smaller k.")
 
     def all_differ(self, rows: Indices) -> bool:
-        return len(list(self._first_copies(rows.tolist()))) == len(rows)
+        return len(self._first_copies(rows)) == len(rows)
 
     @cached_property
     def distinct_rows(self) -> Indices:
@@ -76,20 +85,23 @@ class Space:
         column = self._comparable(self.points[:, 0])
         _, value, copies = np.unique(column, return_inverse=True, return_counts=True)
         distinct = copies[value] == 1
-        distinct[list(self._first_copies(np.flatnonzero(~distinct).tolist()))] = True
+        distinct[self._first_copies(np.flatnonzero(~distinct))] = True
         return np.flatnonzero(distinct)
 
     @property
     def _some(self) -> Floats:
         return self.points[:: 1 + len(self.points) // _ROWS_FOR_MIDDLE]
 
-    def _first_copies(self, rows: Iterable[int]) -> Iterator[int]:
-        seen: set[int] = set()
-        for row in rows:
-            digest = hash(self._comparable(self.points[row]).tobytes())
-            if digest not in seen:
-                seen.add(digest)
-                yield row
+    def _first_copies(self, rows: Indices) -> Indices:
+        """Rows are told apart by a hash of 64 bits, as sorting them whole would take a copy of them all."""
+        columns = self.points.shape[1]
+        weights = np.frombuffer(Random(0).randbytes(8 * columns), np.uint64) | 1
+        hashes, size = np.empty(len(rows), np.uint64), 1 + _CELLS_PER_BLOCK // columns
+        for first in range(0, len(rows), size):
+            bits = self._comparable(self.points[rows[first : first + size]]).view(np.uint64)
+            bits = (bits ^ bits >> 32) * weights
+            hashes[first : first + size] = (bits ^ bits >> 29).sum(axis=1)
+        return rows[np.unique(hashes, return_index=True)[1]]
 
     def _comparable(self, values: Floats) -> Floats:
         """Multiples of one row differ by rounding once scaled, and adding 0 turns −0 into 0."""

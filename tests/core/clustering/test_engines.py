@@ -87,6 +87,13 @@ def test_unit_rows_that_cancel_are_at_right_angles_to_their_centroid():
     assert [each.best(1, 1, silent)[0].sse[-1] for each in (Search(space, options), *compiled)] == [4, 4, 4]
 
 
+@pytest.mark.parametrize("values", [(0, 1), (-1, -0.0, 0, 1), (-0.25, 0, 0.5, 1, 3)])
+def test_distinct_rows_are_the_first_copies(values):
+    x = np.random.default_rng(0).choice(values, (20_000, 7)) * 1.0
+    expected = np.sort(np.unique(x, axis=0, return_index=True)[1])
+    assert Space.of(x, DISTANCES["euclidean"]).distinct_rows.tolist() == expected.tolist()
+
+
 def test_kmeans_plus_plus_keeps_the_better_of_its_weighted_draws():
     points = np.array([[0.0], [1], [7], [8], [20]])
     # From row 0 the running costs are 0, 1, 50, 114, 514, so 0.001, 0.05 and 0.5 draw rows 1, 2 and 4.

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
-from clustty.core import InputError, kmeans, kmeans_clustering, read_matrix
+from clustty.core import InputError, kmeans, kmeans_clustering, prepare, read_matrix
 from clustty.core.errors import Cancelled
 from clustty.core.running.r_random import RStream
 from clustty.core.running.resources import using_threads
@@ -172,6 +172,7 @@ def test_one_cluster_and_a_cluster_per_row(algorithm, init):
             {"k": 2, "distance": "cosine"},
             "1 distinct row by cosine",
         ),
+        (prepare([[1, 1], [1, 2]]), {"k": 1, "distance": "correlation"}, "Flat rows"),
         ([[0], [1]], {}, "how many clusters"),
         ([[0], [1]], {"k": 0}, "at least 1"),
         ([[0], [1]], {"k": 1.5}, "whole number"),
