@@ -19,7 +19,8 @@ Indices: TypeAlias = NDArray[np.integer[Any]]
 Texts: TypeAlias = tuple[str, ...]
 MatrixLike: TypeAlias = "Matrix | pd.DataFrame | ArrayLike"
 
-_DESCRIBING_KEYS = ("description", "desc", "gene_title", "name", "gene_name", "symbol", "gene_symbol")
+_SYMBOL_KEYS = ("symbol", "gene_symbol", "hugo_symbol", "gene_name", "gene")
+_DESCRIBING_KEYS = ("description", "desc", "gene_title", "name", *_SYMBOL_KEYS)
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,15 @@ class Axis:
 
     @property
     def descriptions(self) -> Texts | None:
+        return self._first_of(_DESCRIBING_KEYS)
+
+    @property
+    def symbols(self) -> Texts | None:
+        return self._first_of(_SYMBOL_KEYS)
+
+    def _first_of(self, keys: Texts) -> Texts | None:
         by_key = {key.lower().replace(" ", "_"): texts for key, texts in self.annotations.items()}
-        return next((by_key[key] for key in _DESCRIBING_KEYS if key in by_key), None)
+        return next((by_key[key] for key in keys if key in by_key), None)
 
     def take(self, positions: Indices | Sequence[int]) -> Axis:
         wanted = np.asarray(positions).tolist()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..core.errors import InputError
 from ..core.jobs.job import Job
 from ..core.jobs.run import Run
+from ..core.running.resources import single_threaded_blas
 from .options import DisplayOptions
 from .session.opening import Opened, open_job, open_run
 from .session.reader import Reader
@@ -37,6 +38,8 @@ def explore(
     def first(progress: Progress) -> Opened:
         return open_job(job, reader, progress) if run is None else open_run(run, progress, overlay)
 
+    # A job in the background would otherwise keep the interpreter for 5 ms after each of our system calls.
+    sys.setswitchinterval(0.0005)
     # Started first, so that it reads while Textual loads.
     opening = Task("Opening", first, threads)
     os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(look.depth, look.depth)
@@ -52,7 +55,9 @@ def explore(
     if opening.finished.is_set():
         opening.result()
     app = Explorer(opening, reader, look, threads)
-    failure = app.run()
+    # Jobs get their threads from us; those of BLAS would only spin while a key waits.
+    with single_threaded_blas():
+        failure = app.run()
     if failure:
         raise InputError(failure)
     if app.return_code:

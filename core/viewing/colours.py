@@ -13,9 +13,10 @@ CLUSTER_COLOURS = (
     "#d75f00", "#5fd7d7", "#af5faf", "#af875f", "#5f87af", "#5fd75f",
 )  # fmt: skip
 LABEL_COLOURS = (
-    "#5fafd7", "#ff875f", "#87d787", "#d787d7", "#d7d75f", "#008787",
-    "#af5f5f", "#8787d7", "#afaf87", "#ffafd7", "#5f8700", "#875fd7",
+    "#afd75f", "#ff87d7", "#5f5fff", "#af5f5f", "#afd7d7", "#d7af87",
+    "#008787", "#ff875f", "#5f8700", "#875f87", "#afafff", "#afaf87",
 )  # fmt: skip
+"""The first few share no hue with the first few clusters, since their strips stand side by side."""
 HEAT_COLOURS = ("#1040b0", "#6f9be0", "#ffffff", "#f08070", "#c01020")
 """Evenly spaced from the low limit to the high one."""
 MISSING_COLOUR = "#808080"

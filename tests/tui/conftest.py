@@ -35,8 +35,9 @@ class User:
         for _ in range(6000):
             await self.pilot.pause(0)
             self.app.draw_now()
+            is_idle = not self.app.session.tasks and self.app.has_shown_a_frame
             await self.pilot.pause(0)
-            if not self.app.session.tasks and self.app.has_shown_a_frame:
+            if is_idle:
                 return
             await asyncio.sleep(0.01)
         raise TimeoutError

@@ -59,7 +59,7 @@ async def test_a_found_gene_is_followed_in_every_pane(explorer):
         r = np.corrcoef(user.state.matrix.values[row], user.state.clustering.centroids[0])[0, 1]
         assert f"{r:.3f}" in next(line for line in user.text(Members).splitlines() if "CLN2" in line)
         await user.press("l", "l")
-        assert f"· 20 · {user.state.matrix.values[row, 2]:.4g}" in user.text(HeatMap)
+        assert f"at 20: {user.state.matrix.values[row, 2]:.4g}" in user.text(HeatMap)
 
 
 async def test_a_pasted_list_marks_every_gene_and_names_the_unknown(explorer):

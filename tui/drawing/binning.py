@@ -10,6 +10,10 @@ from ...core.viewing.view import View
 
 MOST_ROWS_PER_BIN = 500
 """A larger bin shows the mean of this many evenly spaced rows: the error is well under one shade."""
+_FEWEST_ROWS_PER_BIN = 100
+"""Where rows are long, and a cell averages several columns too."""
+_CELLS_PER_BIN = 80_000
+_COLUMNS_PER_CELL_WORTH_KEEPING = 16
 _CELLS_PER_BLOCK = 1 << 18
 
 
@@ -65,9 +69,9 @@ class Bins:
         slots = np.flatnonzero((self.starts <= position) & (position < self.stops))
         return int(slots[(len(slots) - 1) // 2]) if len(slots) else None
 
-    def sample(self, slot: int) -> slice:
+    def sample(self, slot: int, most: int = MOST_ROWS_PER_BIN) -> slice:
         start, stop = int(self.starts[slot]), int(self.stops[slot])
-        return slice(start, stop, max(1, -(-(stop - start) // MOST_ROWS_PER_BIN)))
+        return slice(start, stop, max(1, -(-(stop - start) // most)))
 
     def commonest(self, codes: Indices, order: Indices) -> Indices:
         """Per slot, the code (from −1) that most of its rows have."""
@@ -89,13 +93,15 @@ class Averager:
             # Narrowed rows are kept as they are met, so that a step on a wide matrix only regroups them.
             self._columns, self._known = key, np.zeros(len(self.values), dtype=bool)
             self._narrow = np.empty((len(self.values), len(columns)), dtype=np.float32)
-        keeping = self.values.shape[1] > len(columns)
+        breadth = self.values.shape[1]
+        keeping = breadth > _COLUMNS_PER_CELL_WORTH_KEEPING * len(columns)
+        most = min(max(_CELLS_PER_BIN // breadth, _FEWEST_ROWS_PER_BIN), MOST_ROWS_PER_BIN)
         means = np.full((len(rows), len(columns)), np.nan)
         for slot in np.flatnonzero(~rows.dividing).tolist():
-            members = order[rows.sample(slot)]
+            members = order[rows.sample(slot, most)]
             if keeping:
                 new = members[~self._known[members]]
-                for block in np.array_split(new, 1 + new.size * self.values.shape[1] // _CELLS_PER_BLOCK):
+                for block in np.array_split(new, 1 + new.size * breadth // _CELLS_PER_BLOCK):
                     self._narrow[block] = _run_means(self._shown(block), columns)
                 self._known[new] = True
                 means[slot] = mean_of_present(self._narrow[members])

@@ -1,5 +1,6 @@
 """Values as coloured cells, two to a character, and the key to their colours."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -104,9 +105,8 @@ def colour_key(limits: ColourLimits, width: int, look: Look) -> TextLine:
     """The two limits, with a scale `width` cells wide between them."""
     scale = np.tile(np.linspace(limits.low, limits.high, width), (slots_per_line(look), 1))
     [cells] = heat_lines(scale, np.zeros(len(scale), dtype=bool), limits, look)
-    low, high = brief(limits.low, 3), brief(limits.high, 3)
-    if low == high:
-        low, high = brief(limits.low, 12), brief(limits.high, 12)
+    decimals = 2 - math.floor(math.log10(limits.high - limits.low))
+    low, high = (brief(round(limit, decimals), 12) for limit in (limits.low, limits.high))
     return [Segment(f"{low} ", ink(look.muted)), *cells, Segment(f" {high}", ink(look.muted))]
 
 

@@ -31,11 +31,14 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
 
 
 def line_width(line: Iterable[Segment]) -> int:
-    return sum(segment.cell_length for segment in line)
+    return cell_len("".join([segment[0] for segment in line]))
 
 
 def fitted(line: TextLine, width: int) -> TextLine:
-    return Segment.adjust_line_length(line, max(width, 0))
+    room = width - line_width(line)
+    if room < 0:
+        return Segment.adjust_line_length(line, max(width, 0))
+    return [*line, Segment(" " * room)] if room else line
 
 
 def shortened(line: TextLine, width: int) -> TextLine:

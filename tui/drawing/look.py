@@ -5,6 +5,7 @@ from functools import cache
 from typing import Literal, TypeAlias
 
 from rich.color import blend_rgb, parse_rgb_hex
+from rich.segment import Segment
 from rich.style import Style
 
 Depth: TypeAlias = Literal["truecolor", "256", "16", "none"]
@@ -84,6 +85,12 @@ class Look:
     def highlight(self) -> Style:
         """Of the line under the cursor."""
         return ink(None, self.shade, bold=True) if self.rich_in_colour else Style(reverse=True)
+
+    def highlighted(self, line: list[Segment]) -> list[Segment]:
+        """Reversed colours would make a patchwork, so without shades the line loses its own."""
+        if self.rich_in_colour:
+            return list(Segment.apply_style(line, self.highlight))
+        return [Segment(segment.text, self.highlight) for segment in line]
 
     def badge(self, colour: str) -> Style:
         """Dark text on `colour`."""

@@ -12,7 +12,7 @@ from .lines import TextLine
 from .look import Look
 
 # The nearest of 16 colours would be the same grey for most of ours.
-_ANSI_GROUP_COLOURS = (3, 2, 5, 6, 13, 10, 11, 14)
+_ANSI_GROUP_COLOURS = (11, 10, 13, 14, 3, 2, 5, 6)
 _ASCII_GLYPHS = {
     "-": "─━╌╴╶−–—▔▀", "|": "│┃┆┊╎╵╷▏▕▌▐▊▎", "+": "╭╮╰╯┌┐└┘├┤┬┴┼┏┓┗┛┣┫┳┻╋±", "#": "█▉▇▆■", "%": "▓",
     "=": "▒▅▄≈", ":": "░▃", "_": "▁▂", ".": "·", "~": "…", "*": "●•◆★", "o": "○□◇◦", "x": "×✗╳",
@@ -23,7 +23,8 @@ _ASCII_GLYPHS = {
 class _Ascii(dict[int, str]):
     def __missing__(self, code: int) -> str:
         if 0x2800 <= code <= 0x28FF:
-            return " ..::****"[(code - 0x2800).bit_count()]
+            upper, lower = (code & dots for dots in (0x1B, 0xE4))
+            return "*" if upper and lower else "'" if upper else "." if lower else " "
         return chr(code) if code < 128 else "?" * Segment(chr(code)).cell_length
 
 
@@ -67,10 +68,16 @@ def _xterm_colours() -> dict[str, Color]:
 @cache
 def _ansi_colours(look: Look) -> dict[str, Color]:
     groups = {
-        shade: Color.from_ansi(_ANSI_GROUP_COLOURS[(number + offset) % len(_ANSI_GROUP_COLOURS)])
-        for offset, colours in ((3, LABEL_COLOURS), (0, CLUSTER_COLOURS))
+        shade: Color.from_ansi(
+            _ANSI_GROUP_COLOURS[(number + offset + 4 * look.light) % len(_ANSI_GROUP_COLOURS)]
+        )
+        for offset, colours in ((4, LABEL_COLOURS), (0, CLUSTER_COLOURS))
         for number, colour in enumerate(colours)
         for shade in (colour, look.legible(colour))
     }
     plain = dict.fromkeys((look.text, look.muted, look.paper), Color.default())
-    return groups | plain | {look.rule: Color.from_ansi(8), look.accent: Color.from_ansi(6)}
+    return (
+        groups
+        | plain
+        | {look.rule: Color.from_ansi(8), look.accent: Color.from_ansi(4 if look.light else 14)}
+    )

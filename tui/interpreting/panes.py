@@ -106,7 +106,7 @@ class GeneSets(_OfPage):
             return None if found.q[hit] <= SIGNIFICANT else ink(self.look.muted)
 
         def rounded(value: float) -> str:
-            return f"{value:.0e}" if value < 1e-3 else brief(value, 2)
+            return brief(value, 2)
 
         return [
             Column(

@@ -181,6 +181,10 @@ class Scatter(PlanePane):
             parts.append([self.strong(f"◆ {name}"), self.muted(f" ({brief(x, 3)}, {brief(y, 3)})")])
         if labels := self._labels:
             parts += map(self.key_entry, range(len(labels.classes)), labels.colours, labels.classes)
+        elif self.look.depth == "none":
+            parts += (
+                self.key_entry(each, self.look.text, str(each + 1)) for each in range(state.clustering.k)
+            )
         parts.append([Segment("1", self.look.badge(cluster_colour(0))), self.muted(" centroid")])
         if state.step.iteration and state.clustering.k <= _MOST_PATHS:
             parts.append([self.muted("○ its start")])

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 
-from ...core.text import brief, counted, printable
+from ...core.text import brief, counted
 from ..drawing.binning import Averager, Bins
 from ..drawing.lines import TextLine, clipped, line_width
 from ..widgets.keys import cursor_keys, key
@@ -53,9 +53,11 @@ class HeatMap(Pane):
         self._followed = position, picture.lines
         picture.lay_out_rows()
 
-        values = state.run.data, state.view.zscored, state.view.columns_by_tree
+        values = state.run.data, state.view.columns_by_tree
         averager = self.remembered(
-            "averager", values, lambda: Averager(state.matrix.values, state.column_order, state.view)
+            f"averager {state.view.zscored}",
+            values,
+            lambda: Averager(state.matrix.values, state.column_order, state.view),
         )
         layout = (
             picture.slots.starts.tobytes(),
@@ -192,10 +194,5 @@ class HeatMap(Pane):
         count = int(rows.stops[line] - rows.starts[line])
         row = state.matrix.row_names[members[0]] if count == 1 else counted(count, state.noun)
         column = state.matrix.column_names[columns[0]] if len(columns) == 1 else f"{len(columns):,} columns"
-        end = [
-            self.muted(" · "),
-            Segment(clipped(printable(column), width // 3)),
-            self.muted(" · "),
-            self.strong(value),
-        ]
+        end = [self.muted(" at "), Segment(clipped(column, width // 3)), self.muted(": "), self.strong(value)]
         return [self.strong(clipped(row, max(6, width - line_width(end)))), *end]

@@ -124,7 +124,7 @@ class HeatPicture:
             for position in range(self.rows_window.first, self.rows_window.stop):
                 texts[self.rows.slot_of(position) or 0] = names[self.order[position]], ink(look.muted)
         elif not state.view.file_order:
-            for cluster, first, count in _runs(clusters):
+            for cluster, first, count in (run for run in _runs(clusters) if run[0] >= 0):
                 style = ink(look.legible(cluster_colour(cluster)))
                 size = f"{state.step.sizes[cluster]:,}"
                 texts[first + (count - 1) // 2] = size if len(size) <= self.name_width else "", style

@@ -57,6 +57,12 @@ class Members(RowListing):
             buttons.append(Segment(f" {cluster + 1} ", clickable(f"screen.list_cluster({cluster})", style)))
         return buttons
 
+    def footing(self, width: int) -> TextLine:
+        line = super().footing(width)
+        if self.place is None and self.sorted_by is None and width > 40:
+            return [*line, self.muted(", " * bool(line) + "in the heat map's order")]
+        return line
+
     def _fit(self, rows: Indices) -> Fit:
         iteration = self.state.step.iteration
         inputs = self.state.step, rows.tobytes()

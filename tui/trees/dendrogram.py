@@ -16,9 +16,9 @@ from ...core.trees.result import Tree
 from ..drawing.binning import Averager, Bins
 from ..drawing.dendrogram import HeightScale, branches, height_axis, tip_labels
 from ..drawing.heat import colour_key, column_names, heat_lines, slots_per_line
-from ..drawing.lines import TextLine, fitted, line_width
+from ..drawing.lines import TextLine, as_many_as_fit, fitted, line_width, shortened
 from ..drawing.look import ink
-from ..drawing.strips import strip_down
+from ..drawing.strips import legend, strip_down
 from ..widgets.keys import cursor_keys, key
 from ..widgets.pane import Pane
 
@@ -82,7 +82,7 @@ class Dendrogram(Pane):
         for y, branch in enumerate(branches(folding, scale, look)):
             label = fitted(labels[y], names_width)
             if y == cursor:
-                label = list(Segment.apply_style(label, look.highlight))
+                label = look.highlighted(label)
             pointer = Segment(
                 "▶" if y == cursor else "◆" if has_marked[y] else " ",
                 ink(look.mark if has_marked[y] else None),
@@ -101,9 +101,12 @@ class Dendrogram(Pane):
         names = column_names(
             state.matrix.column_names, state.column_order, columns, 1, width - left + 1, look
         )
-        indent = Segment(" " * (left - scale.width - 1))
-        key_line = colour_key(state.limits, 11, look)
-        return [*lines, [*rule, indent, *names], [*heights, indent, Segment(" "), *key_line]]
+        indent = Segment(" " * (left - scale.width))
+        legends = [legend(strip, width, 1, look)[0] for strip in state.row_strips]
+        key_line = shortened(
+            as_many_as_fit([colour_key(state.limits, 11, look), *legends], 4 * width), width - left
+        )
+        return [*lines, [*rule, indent, *names], [*heights, indent, *key_line]]
 
     def heading(self) -> TextLine:
         tree = self.page.cut_tree

@@ -147,7 +147,7 @@ class _AgainstCut(CrossTable):
         other = state.labels or Partition.of_clusters(state.step.clusters, state.clustering.k)
         name = state.matrix.rows.label_key if state.labels else "on Steps"
         comparison = Comparison(Partition.of_clusters(tree.clusters, tree.k), other)
-        crossing = Crossing(comparison, "cut", name or "", clusters_across=state.labels is None)
+        crossing = Crossing(comparison, "cluster", name or "", clusters_across=state.labels is None)
         return self.remembered("crossing", (tree, state.step), lambda: crossing)
 
     def heading(self) -> TextLine:

@@ -104,7 +104,7 @@ class Listing(Pane):
             return self.message(self.empty_message(), width, height)
         place, room = self.place, height - 1
         if place is not None and (place, self.current, room) != self._followed:
-            is_near = self._top - room <= place < self._top + 2 * room
+            is_near = self._top - 1 <= place <= self._top + room
             self._top = min(max(self._top, place - room + 1), place) if is_near else place - room // 2
         self._followed = place, self.current, room
         self._top = max(0, min(self._top, len(items) - room))
@@ -126,7 +126,7 @@ class Listing(Pane):
                 line.append(Segment(" " * fit.gap + text, column.style(item, value)))
         if place is not None and 0 <= place - self._top < len(lines):
             line = fitted(lines[place - self._top], width)
-            lines[place - self._top] = list(Segment.apply_style(line, self.look.highlight))
+            lines[place - self._top] = self.look.highlighted(line)
         return [heads, *lines]
 
     def footing(self, width: int) -> TextLine:
@@ -210,7 +210,7 @@ class Listing(Pane):
         items, columns = self.items(), self.columns()
         sample = items[:: max(1, len(items) // _ITEMS_MEASURED)]
         fits, gap = [], 1 if width < _WIDTH_FOR_WIDE_GAPS else 2
-        short_of_room, width = width < _AMPLE_WIDTH and len(items) > _FEW_ITEMS, width - 1
+        short_of_room, width = width < _AMPLE_WIDTH and len(items) > _FEW_ITEMS, width - 1 - (width > 44)
         for column in columns:
             values = [value for value in plain_values(column.values(sample)) if value is not None]
             is_text, text = column.width is None and _is_text(values), column.text or column_text(values)

@@ -19,10 +19,9 @@ class RowListing(Listing):
         self.session.select(item)
 
     def footing(self, width: int) -> TextLine:
-        descriptions, row = self.state.matrix.rows.descriptions, self.current
-        if row is None or not descriptions or not descriptions[row] or self.place is None:
-            return super().footing(width)
-        return [self.muted(descriptions[row])]
+        row = self.current
+        description = "" if row is None or self.place is None else self._described(np.array([row]))[0]
+        return [self.muted(description)] if description else super().footing(width)
 
     def name_column(self) -> Column:
         marked = self.state.marked
@@ -50,5 +49,15 @@ class RowListing(Listing):
             columns.append(Column(rows.label_key or "", picker(rows.labels)))
         if rows.descriptions is not None and rows.descriptions is not rows.labels:
             muted = ink(self.look.muted)
-            columns.append(Column("description", picker(rows.descriptions), style=lambda *_: muted))
+            columns.append(Column("description", self._described, style=lambda *_: muted))
         return columns
+
+    def _described(self, items: Indices) -> list[str]:
+        """Led by the gene's symbol, unless the name has it."""
+        rows = self.state.matrix.rows
+        descriptions, symbols = rows.descriptions, rows.symbols
+        texts = []
+        for row in items.tolist():
+            symbol = symbols[row] if symbols and symbols[row].lower() not in rows.names[row].lower() else ""
+            texts.append(": ".join(dict.fromkeys(filter(None, [symbol, descriptions and descriptions[row]]))))
+        return texts
