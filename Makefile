@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPILE := $(BIN)/python -m compileall -q cli core data legacy_port tui
 
 .PHONY: run test lint check bench
 
@@ -17,7 +18,7 @@ lint: .venv/.installed-dev
 check: lint test
 
 bench: .venv/.installed .venv-peers/.installed
-	@$(BIN)/python -m compileall -q cli core data legacy_port tui
+	@$(COMPILE)
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
@@ -26,10 +27,12 @@ $(BIN)/python:
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing clustty into .venv (once; about a minute)"
 	$(BIN)/python -m pip install -q -c constraints.txt -e .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -c constraints.txt -e '.[dev]'
+	@$(COMPILE)
 	@touch $@ .venv/.installed
 
 .venv-peers/.installed: benchmarks/peers.txt

@@ -49,8 +49,9 @@ def explore(
     gc.disable()
     from .app import Explorer
 
-    # Collections that walk every module's objects would stall a step now and then.
+    # A frame makes thousands of segments, and a collection that walked every module would stall a step.
     gc.freeze()
+    gc.set_threshold(100_000)
     gc.enable()
     if opening.finished.is_set():
         opening.result()

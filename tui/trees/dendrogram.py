@@ -98,9 +98,7 @@ class Dendrogram(Pane):
                 ]
             )
         rule, heights = height_axis(folding, scale, look)
-        names = column_names(
-            state.matrix.column_names, state.column_order, columns, 1, width - left + 1, look
-        )
+        names = column_names(state.matrix.column_names, state.column_order, columns, 0, width - left, look)
         indent = Segment(" " * (left - scale.width))
         legends = [legend(strip, width, 1, look)[0] for strip in state.row_strips]
         key_line = shortened(
