@@ -1,4 +1,4 @@
-"""Gene sets: the bundled yeast GO slim, a GMT file, or SGD's go_slim_mapping.tab."""
+"""Gene sets: the bundled yeast GO slim, a GMT or GMX file, a table of pairs, or SGD's go_slim_mapping.tab."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, count
+from itertools import chain, count, dropwhile, zip_longest
+from operator import not_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ YEAST_SETS = "the bundled yeast GO slim"
 
 _TERM_ID = re.compile(r"[A-Z]+:\S+")
 _SGD_ID = re.compile(r"[Ss]\d{9}")
+_NO_DESCRIPTION = re.compile(r"n/?a|null|https?:.*", re.IGNORECASE)
+_TITLE_OF_GENES = re.compile(r"(entrez|ensembl)?.?(gene|symbol|orf)s?.?(id|name|symbol)?", re.IGNORECASE)
 # A gene is given the root of an ontology when nothing is known of it.
 _ROOT_TERMS = {"GO:0003674", "GO:0005575", "GO:0008150"}
 
@@ -98,9 +101,32 @@ def read_gene_sets(path: str | os.PathLike[str]) -> GeneSets:
     mapped = [cells for cells in rows if len(cells) > 5 and _SGD_ID.fullmatch(cells[2].strip())]
     mapped = [cells for cells in mapped if cells[3].strip().upper() in ("C", "F", "P")]
     if 2 * len(mapped) <= len(rows):
-        return GeneSets.of(source, _gmt_sets(rows))
+        return GeneSets.of(source, _gmt_sets(_a_set_per_row(source, rows)))
     synonyms = dict.fromkeys((other, cells[0]) for cells in mapped for other in cells[1:3])
     return GeneSets.of(source, _mapped_sets(mapped), synonyms)
+
+
+def _a_set_per_row(source: str, rows: list[list[str]]) -> list[list[str]]:
+    """A GMX file has a set per column, and a table of pairs has a gene per row."""
+    widths = {len(cells) for cells in rows}
+    if len(rows) > 2 and max(widths) > 1 and all(_NO_DESCRIPTION.fullmatch(cell.strip()) for cell in rows[1]):
+        return [*map(list, zip_longest(*rows, fillvalue=""))]
+    if widths == {2}:
+        first, second = ({*column} for column in zip(*rows, strict=True))
+        titled = [bool(_TITLE_OF_GENES.fullmatch(title.strip())) for title in rows[0]]
+        genes_come_first = titled[0] if any(titled) else len(first) > len(second)
+        members = defaultdict(list)
+        for cells in rows[any(titled) :]:
+            members[cells[genes_come_first]].append(cells[not genes_come_first])
+        return [[name, "", *genes] for name, genes in members.items()]
+    if len(widths) == 1 and 2 * len({cells[0] for cells in rows}) < len(rows):
+        raise InputError(f"{source} has a gene a line; keep only its two columns of sets and of genes.")
+    has_holes = [not all(dropwhile(not_, reversed([cells[0], *cells[2:]]))) for cells in rows]
+    if 4 * sum(has_holes) > len(rows):
+        raise InputError(
+            f"{source} seems to have a set a column; add a second row of `na`, as in a GMX file."
+        )
+    return rows
 
 
 def _gmt_sets(rows: list[list[str]]) -> list[GeneSet]:

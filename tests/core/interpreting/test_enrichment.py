@@ -130,7 +130,7 @@ def test_other_species_are_not_tested_against_yeast_by_a_few_shared_symbols():
         enrich(clustered(["RAD51", "TP53", "EGFR", "MYC", "KRAS"], [0, 0, 1, 1, 1]))
 
 
-@pytest.mark.parametrize("text", ["", "A\nB\n", "set\tA\nset\tB\n"])
+@pytest.mark.parametrize("text", ["", "A\nB\n"])
 def test_a_file_without_sets_says_what_is_wanted(tmp_path, text):
     (tmp_path / "sets.txt").write_text(text)
     with pytest.raises(InputError, match=r"holds no gene sets|empty"):
@@ -142,3 +142,28 @@ def test_a_tree_must_be_cut_and_then_finds_the_ribosome():
     with pytest.raises(InputError, match="no clusters"):
         enrich(built)
     assert "ribosom" in enrich(built.cut(5)).verdict(0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "first\tsecond\nna\tna\nA\tC\nB\tD\nC\t\n",
+        "first,A\nfirst,B\nfirst,C\nsecond,C\nsecond,D\n",
+        "gene_symbol;term\nA;first\nB;first\nC;first\nC;second\nD;second\n",
+    ],
+)
+def test_sets_in_columns_or_in_pairs(tmp_path, text):
+    (file := tmp_path / "sets.txt").write_text(text)
+    found = hits(enrich(clustered("ABCD", [0, 0, 0, 1]), file))
+    overlaps = {key: hit["overlap"] for key, hit in found.items()}
+    assert overlaps == {(1, "first"): 3, (1, "second"): 1, (2, "second"): 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("s,M1,A\ns,M1,B\ns,M1,C\n", "a gene a line"), ("s,t,u\nA,B,C\n,C,D\n,D,A\n", "a set a column")],
+)
+def test_other_tables_are_not_taken_for_a_gmt(tmp_path, text, cause):
+    (file := tmp_path / "sets.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_gene_sets(file)
