@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import InputError
 from ..matrix import Axis, Indices, Matrix, Texts, as_matrix
 from ..preparing.stage import Stage
+from ..reading.joining.matching import rows_of
 from ..running.progress import Progress
 from ..text import counted, listed
 
@@ -77,9 +78,12 @@ def new_rows(source: Any, known: Matrix, needed: Indices, progress: Progress) ->
     if isinstance(source, str | os.PathLike):
         from ..reading.source import read_matrix
 
-        name, names = os.fspath(source), set(known.column_names)
+        name = os.fspath(source)
         new = read_matrix(name, transpose=known.transposed, progress=progress)
-        if len(names.intersection(new.row_names)) > len(names.intersection(new.column_names)):
+        down, across = (
+            sum(map(bool, rows_of(known.column_names, axis.names))) for axis in (new.rows, new.columns)
+        )
+        if down > across:
             new = new.transpose().noting(
                 "It is the other way round from the training data, and was transposed."
             )
@@ -116,20 +120,20 @@ def joined(known: Stage, new: Stage) -> Stage:
 
 
 def _places(known: Axis, needed: Indices, new: Axis, source: str) -> list[int]:
-    wanted = known.take(needed).names
-    places = {name: place for place, name in enumerate(new.names)}
+    wanted, found = known.take(needed).names, rows_of(known.names, new.names)
+    places = {name: rows for name, rows in zip(known.names, found, strict=True) if rows}
     if absent := [name for name in wanted if name not in places]:
         raise InputError(
             f"{counted(len(absent), 'training column')} cannot be found in {source}: {listed(absent, 20)}; "
             "add them, or train without them by a keep step in --prep."
         )
-    copies = Counter(known.names) | Counter(new.names)
-    if repeated := [name for name in dict.fromkeys(wanted) if copies[name] > 1]:
+    copies = Counter(known.names)
+    if repeated := [name for name in dict.fromkeys(wanted) if copies[name] > 1 or places[name][1:]]:
         raise InputError(
             f"The columns of {source} cannot be matched by name, since {listed(repeated)} repeat; "
             "give both files the same columns in the same order."
         )
-    return [places[name] for name in wanted]
+    return [places[name][0] for name in wanted]
 
 
 def _per_row(labels: Any, names: Texts) -> Sequence[Any]:

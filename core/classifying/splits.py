@@ -52,25 +52,20 @@ def random_split(count: int, fraction: float, seed: int) -> Split:
 
 def named_split(names: Texts, source: str | os.PathLike[str] | Sequence[Any]) -> Split:
     """Trains on the rows that a file, or a sequence, names."""
-    if isinstance(source, str | os.PathLike):
-        from ..reading.text_files import read_names
+    from ..reading.joining.lists import find_listed
 
-        source = read_names(os.fspath(source))
-    wanted = dict.fromkeys(map(str, source))
-    training = np.flatnonzero([name in wanted for name in names])
-    if not len(training):
+    training, absent = find_listed(source, names)
+    if not training:
         raise InputError(
-            f"No name in --train-ids is that of a labelled row; it lists {listed(list(wanted), 3)}, "
+            f"No name in --train-ids is that of a labelled row; it lists {listed(absent, 3)}, "
             f"and the rows are {listed(names, 3)}."
         )
     if len(training) == len(names):
         raise InputError(
             "--train-ids names every row, which leaves none to test; name fewer, or use --predict."
         )
-    present = set(names)
-    absent = [name for name in wanted if name not in present]
     unmatched = f" ({counted(len(absent), 'name')} not among the rows: {listed(absent)})" if absent else ""
-    return _holding_out(len(names), training, f"as named{unmatched}")
+    return _holding_out(len(names), np.array(training), f"as named{unmatched}")
 
 
 def prediction_split(known: int, new: int) -> Split:

@@ -36,9 +36,9 @@ def arrange(matrix: Matrix, options: ArrangeOptions) -> Matrix:
         matrix = matrix.transpose()
     for path in options.annotate:
         from .joining.annotations import with_annotations
-        from .text_files import read_table
+        from .text_files import read_tables
 
-        matrix = with_annotations(matrix, read_table(path))
+        matrix = with_annotations(matrix, read_tables(path))
     if options.labels is not None:
         from .joining.labels import with_labels
 

@@ -1,15 +1,15 @@
-"""Files that are read as text: lists of names, and tables of labels and annotations."""
+"""Files that are read as text, such as tables of labels and annotations."""
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
+from itertools import chain, dropwhile, groupby, takewhile
+from operator import itemgetter
 
 from ..errors import InputError
 from ..formulas import unguarded
-from ..matrix import Texts
 from ..running.progress import silent
 from ..running.resources import require_memory
-from .files.decoding import decoded, is_parquet
+from .files.decoding import decoded, is_parquet, is_workbook
 from .files.opening import File, PathLike, opened
 from .files.unpacking import refusing_damage, unpacked
 from .layout.separators import choose_separator
@@ -35,28 +35,23 @@ def read_text(path: PathLike) -> str:
         return "\n".join(lines_in(readable(file))) + "\n"
 
 
-def read_names(path: PathLike) -> Texts:
-    """A list of names: one a line, the first column of a table, or all on one line."""
+def read_tables(path: PathLike) -> list[TextTable]:
     with opened(path) as file:
-        lines = [line for line in lines_in(readable(file)) if line.strip() and not line.startswith("#")]
-    separator = choose_separator(lines, of_numbers=False)
-    # A name may hold spaces and bars, but R's write.table quotes what it separates by spaces.
-    if separator in " |" and len(lines) > 1 and not lines[-1].startswith('"'):
-        separator = "\t"
-    rows = [unguarded(tuple(record.cells)) for record in records(lines, separator)]
-    if not rows:
-        raise InputError(f"{file.name} lists no names.")
-    if len(rows) == 1:
-        return tuple(filter(None, map(str.strip, rows[0])))
-    # R writes a vector under the title x, and numbers its rows.
-    if [*filter(None, rows[0])] == ["x"] and len(rows[1]) == 2:
-        return tuple(cells[-1].strip() for cells in rows[1:])
-    return tuple(filter(None, (cells[0].strip() for cells in rows)))
+        return [*map(table_of, sheets_of(file))]
 
 
-def read_table(path: PathLike) -> TextTable:
-    with opened(path) as file:
-        return table_of(readable(file))
+def sheets_of(file: File) -> list[File]:
+    """The `readable` file or, of a workbook, each visible sheet that holds something."""
+    file = unpacked(file, None, silent).file
+    if not is_workbook(file):
+        return [readable(file)]
+    from .files.workbooks import sheet_as_text, visible_sheets
+
+    sheets = {name: sheet_as_text(file, name, silent)[0] for name in visible_sheets(file)}
+    filled = [File(f"{name} in {file.name}", sheet.stream) for name, sheet in sheets.items() if sheet.size]
+    if not filled:
+        raise InputError(f"{file.name} is empty.")
+    return filled if len(filled) > 1 else [File(file.name, filled[0].stream)]
 
 
 def readable(file: File) -> File:
@@ -88,19 +83,30 @@ def table_of(file: File) -> TextTable:
     if not uncommented:
         raise InputError(f"{file.name} is empty.")
     width = Counter(len(record.cells) for record in reversed(uncommented)).most_common(1)[0][0]
+    uncommented = _without_remarks(uncommented, width)
     rows = [[*unguarded(tuple(map(str.strip, record.cells)))] for record in uncommented]
     rows = [*dropwhile(lambda cells: _is_title(cells, width), rows[:-1]), rows[-1]]
     if header := _commented_header(found, width):
         rows.insert(0, header)
-    elif len(rows[0]) == width - 1:
+    elif len(rows[0]) == width - 1 and any(any(cells[width - 1 :]) for cells in rows):
         rows[0].insert(0, "")
     width = max(width, len(rows[0]))
     for record in uncommented:
-        if any(map(str.strip, record.cells[width:])) and record.cells != uncommented[0].cells:
+        if width > 1 and any(map(str.strip, record.cells[width:])) and record is not uncommented[0]:
             raise InputError(
                 f"Line {record.line} of {file.name} has too many cells; a name may hold the separator."
             )
     return TextTable(file.name, [cells[:width] + [""] * (width - len(cells)) for cells in rows])
+
+
+def _without_remarks(found: list[Record], width: int) -> list[Record]:
+    """Without titles and footnotes that a blank line parts from the table, whatever separators they hold."""
+    blocks = [
+        [*map(itemgetter(1), block)] for _, block in groupby(enumerate(found), lambda at: at[1].line - at[0])
+    ]
+    fitting = [place for place, block in enumerate(blocks) if any(len(row.cells) == width for row in block)]
+    is_headed = fitting[0] > 0 and " " not in "".join(blocks[fitting[0] - 1][-1].cells)
+    return [*chain(*blocks[fitting[0] - is_headed : fitting[-1] + 1])]
 
 
 def _is_title(cells: list[str], width: int) -> bool:

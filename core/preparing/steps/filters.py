@@ -78,20 +78,17 @@ def sample(stage: Stage, step: Step, progress: Progress) -> Choice:
 
 
 def keep(stage: Stage, step: Step, progress: Progress) -> Choice:
-    from ...reading.text_files import read_names
+    from ...reading.joining.lists import find_listed
 
-    wanted = dict.fromkeys(read_names(step.argument))
     names = stage.axis(step.on_rows).names
-    positions = [place for place, name in enumerate(names) if name in wanted]
+    positions, absent = find_listed(step.argument, names)
     if not positions:
         noun, other = stage.noun(step.on_rows), stage.noun(not step.on_rows)
-        if wanted.keys().isdisjoint(stage.axis(not step.on_rows).names):
-            advice = f"it lists {listed(list(wanted), 3)}, and the data has {listed(names, 3)}"
+        if not find_listed(absent, stage.axis(not step.on_rows).names).places:
+            advice = f"it lists {listed(absent, 3)}, and the data has {listed(names, 3)}"
         else:
             advice = f"they name {other}s, so use {other[:3]}s:keep"
         raise InputError(f"No name in {step.argument} is that of a {noun}; {advice}.")
-    found = {names[place] for place in positions}
-    absent = [name for name in wanted if name not in found]
     remark = f"{counted(len(absent), 'name')} not found: {listed(absent)}" if absent else ""
     return Choice(step.on_rows, np.array(positions), remark)
 

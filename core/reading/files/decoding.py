@@ -32,7 +32,7 @@ def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File,
     start = file.start()
     if not start:
         raise InputError(f"{file.name} is empty.")
-    if start.startswith(_WORKBOOK_STARTS):
+    if is_workbook(file):
         from .workbooks import sheet_as_text
 
         return sheet_as_text(file, options.sheet, progress)
@@ -51,6 +51,11 @@ def decoded(file: File, options: FileOptions, progress: Progress) -> tuple[File,
     if start.count(b"\r") > 2 * start.count(b"\n") + start.endswith(b"\r"):
         file = File(file.name, BytesIO(with_line_feeds(file.rewound().read())))
     return file, [Decision("Encoding", encoding, "--encoding")]
+
+
+def is_workbook(file: File) -> bool:
+    """Of an unpacked file."""
+    return file.start().startswith(_WORKBOOK_STARTS)
 
 
 def is_parquet(file: File) -> bool:

@@ -48,6 +48,11 @@ def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[F
     return File(file.name, BytesIO(text.getvalue().encode())), [decision]
 
 
+def visible_sheets(file: File) -> list[str]:
+    with refusing_damage(file.name, "workbook"):
+        return _visible(CalamineWorkbook.from_filelike(file.rewound()))
+
+
 def _check_size(file: File) -> None:
     """A sheet is loaded as a full grid, which one stray far cell makes larger than any memory."""
     if not is_zipfile(file.rewound()):
@@ -63,12 +68,16 @@ def _check_size(file: File) -> None:
                 )
 
 
-def _first_with_numbers(workbook: CalamineWorkbook) -> tuple[str, Any]:
-    visible = [
+def _visible(workbook: CalamineWorkbook) -> list[str]:
+    return [
         each.name
         for each in workbook.sheets_metadata
         if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
     ] or workbook.sheet_names
+
+
+def _first_with_numbers(workbook: CalamineWorkbook) -> tuple[str, Any]:
+    visible = _visible(workbook)
     for name in visible:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         rows = islice(sheet.iter_rows(), 100) if sheet.height else ()

@@ -1,6 +1,7 @@
 """The --annotate option: every column of a table, as annotations."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...errors import InputError
@@ -13,11 +14,11 @@ _SGD_FEATURES = {3: "ORF", 4: "gene", 15: "description"}
 """The useful columns of SGD_features.tab, which has no header."""
 
 
-def with_annotations(matrix: Matrix, table: TextTable) -> Matrix:
+def with_annotations(matrix: Matrix, sheets: Sequence[TextTable]) -> Matrix:
     """A name that the table lists more than once gets all that it says, separated by semicolons."""
-    match = match_table(_titled(table), matrix)
+    match = match_table([*map(_titled, sheets)], matrix)
     if not match.others:
-        raise InputError(f"{table.name} has only names; annotations need a second column.")
+        raise InputError(f"{match.name} has only names; annotations need a second column.")
     axis = matrix.columns if match.is_of_columns else matrix.rows
     annotations = dict(axis.annotations)
     for place in match.others:
@@ -28,7 +29,7 @@ def with_annotations(matrix: Matrix, table: TextTable) -> Matrix:
     annotated = replace(axis, annotations=annotations)
     if not match.is_of_columns:
         return replace(matrix, rows=annotated).noting(*match.notes(axis))
-    note = f"The names in {table.name} are those of the columns; to cluster these, {transposing(matrix)}."
+    note = f"The names in {match.name} are those of the columns; to cluster these, {transposing(matrix)}."
     return replace(matrix, columns=annotated).noting(note, *match.notes(axis))
 
 

@@ -1,6 +1,7 @@
 """The --labels option: known classes from a column of the source, from names or from another file."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,17 +10,22 @@ from ...matrix import Axis, Matrix, Texts
 from ...text import counted, listed
 from ..files.decoding import is_parquet
 from ..files.opening import File, exists, opened
+from ..layout.columns import is_counter
 from ..layout.formats import is_cls
 from ..layout.titles import find_title, require_title, unused_key
-from ..text_files import lines_in, readable, table_of
+from ..text_files import lines_in, sheets_of, table_of
 from .annotations import transposing
 from .matching import Match, match_table
 
-_UNKNOWN = {"NA", "N/A", "NaN", "nan", "#N/A", "<NA>"}
+_UNKNOWN = {"NA", "N/A", "NaN", "nan", "#N/A", "<NA>", "na", "n/a", "?", "[Not Available]"}
 _TITLES_OF_CLASSES = ("class", "label", "labels", "cluster", "group", "condition", "subtype", "type")
 
 
 def with_labels(matrix: Matrix, wanted: str) -> Matrix:
+    return _in_one_case(_with_wanted(matrix, wanted))
+
+
+def _with_wanted(matrix: Matrix, wanted: str) -> Matrix:
     if wanted == "name-prefix":
         return _labelled(matrix, "prefix", _prefixes(matrix.row_names))
     if from_source := _from_source(matrix, wanted):
@@ -44,26 +50,48 @@ def with_labels(matrix: Matrix, wanted: str) -> Matrix:
 
 def with_labels_of(matrix: Matrix, file: File, column: str = "", *, either_axis: bool = False) -> Matrix:
     """With `either_axis`, names that match the columns label those."""
-    file = readable(file)
+    sheets = sheets_of(file)
+    file = sheets[0]
     lines = [] if is_parquet(file) else [line.strip() for line in lines_in(file) if line.strip()]
     if is_cls(lines):
         return _labelled(matrix, "class", _cls_labels(file.name, lines, matrix))
     if lines[:1] == ["#numeric"]:
         raise InputError(f"{file.name} is a CLS file of measurements; labels have to be classes.")
-    match = match_table(table_of(file), matrix)
+    match = match_table([*map(table_of, sheets)], matrix)
     if match.is_of_columns and not either_axis:
         raise InputError(
-            f"The names in {file.name} are those of the columns, not the rows; {transposing(matrix)}."
+            f"The names in {match.name} are those of the columns, not the rows; {transposing(matrix)}."
         )
-    place = require_title(file.name, match.titles, column) if column else _column_of_classes(match)
+    place = require_title(match.name, match.titles, column) if column else _column_of_classes(match)
     axis = matrix.columns if match.is_of_columns else matrix.rows
     values = match.values(place)
     for name, labels in zip(axis.names, values, strict=True):
         if len(labels) > 1:
-            raise InputError(f"{file.name} labels {name} both {labels[0]} and {labels[1]}; keep one of them.")
+            raise InputError(
+                f"{match.name} labels {name} both {labels[0]} and {labels[1]}; keep one of them."
+            )
     labelled = _with_classes(axis, match.titles[place] or "class", ["".join(labels) for labels in values])
     matrix = replace(matrix, columns=labelled) if match.is_of_columns else replace(matrix, rows=labelled)
     return matrix.noting(*match.notes(axis))
+
+
+def _in_one_case(matrix: Matrix) -> Matrix:
+    """Tumor and tumor are one class. Genotypes such as Aa and aa, which have few letters, are not."""
+    rows, commonest = matrix.rows, {}
+    slips = {
+        label: usual
+        for label, _ in Counter(rows.labels).most_common()
+        if (usual := commonest.setdefault(label.casefold(), label)) != label
+        and len({*filter(str.isalpha, label.casefold())}) > 2
+    }
+    if not slips:
+        return matrix
+    labels = tuple(slips.get(label, label) for label in rows.labels or ())
+    rows = replace(rows, annotations={**rows.annotations, rows.label_key: labels})
+    merged = listed([f"{slip} as {usual}" for slip, usual in slips.items()], 3)
+    return replace(matrix, rows=rows).noting(
+        f"Labels that differ only in letter case are one class: {merged}."
+    )
 
 
 def _labelled(matrix: Matrix, key: str, labels: Sequence[str]) -> Matrix:
@@ -116,13 +144,19 @@ def _prefixes(names: Texts) -> list[str]:
 
 
 def _column_of_classes(match: Match) -> int:
-    if not match.others:
+    def may_hold_classes(place: int) -> bool:
+        """Not if it is empty, or the row numbers that R and pandas write."""
+        cells = [row[place] for row in match.body]
+        return any(cells) and bool(match.titles[place] or place > match.key or not is_counter(cells))
+
+    others = [*filter(may_hold_classes, match.others)]
+    if not others:
         raise InputError(f"{match.name} has only names; labels need a second column.")
-    by_title = {match.titles[place].casefold(): place for place in match.others}
+    by_title = {match.titles[place].casefold(): place for place in others}
     titled = [by_title[title] for title in _TITLES_OF_CLASSES if title in by_title]
-    if titled or len(match.others) == 1:
-        return (titled or match.others)[0]
-    choices = listed([match.titles[place] or str(place + 1) for place in match.others], 12)
+    if titled or len(others) == 1:
+        return (titled or others)[0]
+    choices = listed([match.titles[place] or str(place + 1) for place in others], 12)
     raise InputError(f"{match.name} has several columns ({choices}); choose one with --labels FILE:COLUMN.")
 
 

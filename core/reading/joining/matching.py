@@ -9,10 +9,14 @@ from typing import TypeAlias
 from ...errors import InputError
 from ...matrix import Axis, Matrix, Texts
 from ...text import counted, listed
+from ..layout.notation import is_number
 from ..layout.titles import titles_names
 from ..text_files import TextTable
 
-_YEAST_NAME = re.compile(r"(Y[A-P][LR][0-9]{3}[CW](?:-[A-Z])?|Q0[0-9]{3})/.*", re.IGNORECASE)
+MOST_COLUMNS_SEARCHED = 30
+
+_ORF = re.compile(r"Y[A-P][LR][0-9]{3}[CW](?:-[A-Z])?|Q0[0-9]{3}", re.IGNORECASE)
+_YEAST_NAME = re.compile(f"({_ORF.pattern})/.*", re.IGNORECASE)
 _ENSEMBL_ID = re.compile(r"(ENS[A-Z]+[0-9]+)\.[0-9]+")
 _ALIGNMENT_FILE = re.compile(r"(?:.*/)?([^/]+?)(?:[._]sorted|_?Aligned.*)?\.(?:bam|sam|cram)")
 
@@ -24,8 +28,8 @@ def _without_decoration(name: str) -> str:
 
 
 def _as_r_mangles(name: str) -> str:
-    """R's read.table turns 1-a into X1.a."""
-    return re.sub(r"[^\w]", ".", re.sub("^X(?=[0-9])", "", name)).casefold()
+    """R's read.table turns 1-a into X1.a; other programs write 1_a."""
+    return re.sub(r"[\W_]", ".", re.sub("^X(?=[0-9.])", "", name)).casefold()
 
 
 _SPELLINGS: tuple[Callable[[str], str], ...] = (str, _without_decoration, _as_r_mangles)
@@ -72,8 +76,10 @@ class Match:
         return tuple(notes)
 
 
-def match_table(table: TextTable, matrix: Matrix) -> Match:
+def match_table(sheets: Sequence[TextTable], matrix: Matrix) -> Match:
     """With the rows, unless far more of the columns are in it."""
+    table = sheets[0] if len(sheets) == 1 else max(sheets, key=lambda sheet: _merit(sheet, matrix))
+    table = _upright(table, matrix.row_names)
     key, share = _best_key(table, matrix.rows)
     column_key, column_share = _best_key(table, matrix.columns) if share < 0.5 else (0, 0)
     is_of_columns = column_share > 2 * share
@@ -87,14 +93,30 @@ def match_table(table: TextTable, matrix: Matrix) -> Match:
     has_header = _is_header(table, key, axis)
     titles = table.header if has_header else [""] * len(table.header)
     body = table.rows[has_header:]
-    rows = _rows_of(axis.names, [cells[key] for cells in body])
+    rows = rows_of(axis.names, [cells[key] for cells in body])
     return Match(table.name, titles, body, key, rows, is_of_columns)
+
+
+def _merit(sheet: TextTable, matrix: Matrix) -> tuple[bool, bool]:
+    """A workbook may also hold a cover sheet, and the matrix itself."""
+    has_names = any(_best_key(sheet, axis)[1] for axis in (matrix.rows, matrix.columns))
+    last = sheet.rows[-1]
+    return has_names, len(last) < 3 or not all(map(is_number, filter(None, last[1:])))
+
+
+def _upright(table: TextTable, names: Texts) -> TextTable:
+    """A table that has the names along its first line is turned round."""
+    if max(2, len(names) / 2) >= len(table.header) or 2 * sum(map(bool, rows_of(names, table.header))) <= len(
+        names
+    ):
+        return table
+    return TextTable(table.name, [*map(list, zip(*table.rows, strict=True))])
 
 
 def _is_header(table: TextTable, key: int, axis: Axis) -> bool:
     """The first row is data if it has one of the names, or if its other cells recur below, as classes do."""
     first, *below = table.rows
-    if any(_rows_of(axis.names, [first[key]])):
+    if any(rows_of(axis.names, [first[key]])):
         return False
     if titles_names(first[key]):
         return True
@@ -107,15 +129,15 @@ def _best_key(table: TextTable, axis: Axis) -> tuple[int, float]:
     """The column that holds most of the axis's names, and the share of them that it holds."""
     names = {*axis.names[:: len(axis) // 5000 + 1]}
     shares = []
-    for place in range(min(len(table.header), 30)):
-        rows = _rows_of([*names], [cells[place] for cells in table.rows])
+    for place in range(min(len(table.header), MOST_COLUMNS_SEARCHED)):
+        rows = rows_of([*names], [cells[place] for cells in table.rows])
         shares.append(sum(map(bool, rows)) / len(names))
         if shares[-1] > 0.5:
             break
     return shares.index(max(shares)), max(shares)
 
 
-def _rows_of(names: Sequence[str], keys: Sequence[str]) -> Rows:
+def rows_of(names: Sequence[str], keys: Sequence[str]) -> Rows:
     """A looser spelling is tried only for a name that has no exact match, and only among unmatched keys."""
     found: Rows = [[] for _ in names]
     free = [row for row, key in enumerate(keys) if key]
@@ -126,9 +148,9 @@ def _rows_of(names: Sequence[str], keys: Sequence[str]) -> Rows:
         for place, name in enumerate(names):
             if not found[place] and (rows := by_key.get(spelling(name))):
                 found[place] = rows if len({keys[row] for row in rows}) == 1 else []
-        if all(found):
-            break
         # Probes of one ORF all match it, whether or not one of them is named by the bare ORF.
-        used = {row for name, rows in zip(names, found, strict=True) for row in rows if "/" not in name}
-        free = [row for row in free if row not in used or _YEAST_NAME.fullmatch(keys[row] + "/")]
+        used = {row for rows in found for row in rows}
+        free = [row for row in free if row not in used or _ORF.fullmatch(keys[row])]
+        if all(found) or not free:
+            break
     return found

@@ -76,7 +76,7 @@ def sort_columns(
     if header and form.first_data_column is None and not options.plain:
         ends = {*places[:_COLUMNS_AT_EACH_END], *places[-_COLUMNS_AT_EACH_END:]}
         described = describing_columns(titles, sorted(ends)) - as_data - text - {names}
-        if names and names > places[0] and not titles[places[0]] and _is_counter(sample[places[0]]):
+        if names and names > places[0] and not titles[places[0]] and is_counter(sample[places[0]]):
             unused.add(places[0])
         if described | text | unused | {names} >= set(places):
             described = set()
@@ -128,7 +128,7 @@ def _names_column(
         return None, ""
     if titles and titles_names(titles[first]):
         # R and pandas write their own row numbers in front of a table's names.
-        if not titles[first] and _is_counter(sample[first]) and places[1] in distinct_text:
+        if not titles[first] and is_counter(sample[first]) and places[1] in distinct_text:
             return places[1], ""
         if _are_names_under(titles[first].lower(), sample[first], missing):
             return first, ""
@@ -175,7 +175,7 @@ def _are_ids(cells: Sequence[str], others: Sequence[Sequence[str]], missing: fro
     return len(cells) >= 3 and len(has_fractions) > 1 and all(has_fractions)
 
 
-def _is_counter(cells: Sequence[str]) -> bool:
+def is_counter(cells: Sequence[str]) -> bool:
     first = [cell.strip() for cell in cells[:5]]
     return any(first == [str(start + step) for step in range(len(first))] for start in (0, 1))
 

@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...matrix import Texts
 from ..records import Record
 from .notation import is_whole
-from .titles import unused_key
+from .titles import SUMMARY, unused_key
 
 ANNOTATION_MARK = "#:"
 
@@ -184,6 +184,6 @@ _RECOGNISERS: tuple[Callable[[str, Sequence[Record]], Format | None], ...] = (
 TOTAL_ROWS = re.compile(
     r"(?:__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"  # htseq-count
     r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"  # STAR
-    r"|(?i:(?:grand )?totals?:?)"
+    rf"|(?i:(?:{SUMMARY}):?)"
 )
 """Names of the rows that sum up the others."""

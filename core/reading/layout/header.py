@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import filterfalse
+from dataclasses import dataclass, replace
+from itertools import filterfalse, takewhile
 
 from ...errors import InputError
 from ..decisions import Decision
@@ -11,7 +11,7 @@ from ..records import Record
 from .formats import Format
 from .notation import is_number
 from .numeric_header import HEADER, is_one_of, judge_first_row
-from .titles import titles_names
+from .titles import titles_classes, titles_names
 
 _MOST_COLUMNS_JUDGED = 200
 _MOST_ANNOTATION_ROWS = 100
@@ -69,6 +69,14 @@ def find_top(
     if is_header:
         return Top(first, (), rest, _decided(first, "" if is_sure else ", though it holds numbers"))
     return Top(None, (), head[start:], _decided(None, "" if is_sure else f"; line {first.line} is data"))
+
+
+def with_class_rows(top: Top) -> Top:
+    """Classes written as numbers under the header describe the columns, and must not be clustered on."""
+    classes = [*takewhile(lambda row: titles_classes(row.cells[0]), top.body)]
+    if not top.header or len(classes) == len(top.body):
+        return top
+    return replace(top, annotation_rows=[*top.annotation_rows, *classes], body=top.body[len(classes) :])
 
 
 def _under_text_header(

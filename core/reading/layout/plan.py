@@ -13,7 +13,7 @@ from ..options import SEPARATORS, FileOptions
 from ..records import Record, head_lines, records, spread_lines
 from .columns import Columns, sort_columns
 from .formats import Format, recognise
-from .header import Top, find_top
+from .header import Top, find_top, with_class_rows
 from .notation import Notation, choose_notation, is_number, missing_spellings
 from .separators import choose_separator
 from .titles import titles_names, unused_key
@@ -49,6 +49,8 @@ def find_layout(file: File, options: FileOptions, numeric: Collection[int] = ())
     if form.annotation_rows:
         head = list(records(_head(file, skip, 8 + form.annotation_rows), separator))
     top = find_top(file.name, head, form, options.header, missing_spellings(options))
+    if form.header is None and not options.plain:
+        top = with_class_rows(top)
     body = [record for record in top.body if not record.is_commented] or top.body
     if not body:
         raise InputError(f"{file.name} has a header but no rows of data.")

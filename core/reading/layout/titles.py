@@ -6,6 +6,9 @@ from collections.abc import Container, Sequence
 from ...errors import InputError
 from ...text import listed
 
+SUMMARY = r"(?:grand |row |column )?(?:totals?|sums?|means?|average|median)"
+"""What a spreadsheet's user calls a row or column that sums up the others."""
+
 _OF_NAMES = re.compile(
     r"|x|v1|unnamed 0|index|rank|no|number|time ?(points?)?|(row ?)?names?|rows?|y?orfs?|uniqid|uid|id ref"
     r"|((gene|probe|probe ?set|sample|feature|transcript|protein|cell|patient|subject|clone|spot|entrez"
@@ -16,8 +19,11 @@ _OF_IDS = re.compile(
     r"(.* )?id|(gene|probe|entrez ?(gene)?|ncbi ?gene) ?ids?|entrez ?(gene)?|genes?|probes?|gweight|gorder"
 )
 _OF_CLASSES = re.compile(r"class|labels?|cluster|target|group|batch")
+_OF_SUMMARIES = re.compile(SUMMARY)
+_OF_P_VALUES = re.compile(r"(adj )?[pq] ?val(ue)?|p ?adj(ust)?|fdr")
+_OF_TESTS = re.compile(r"base ?mean|log2? ?(fold ?change|fc)|lfcse|stat|logcpm|aveexpr")
 _OF_LENGTHS = re.compile(r"((gene|exon|transcript|tx|eff|effective|feature) ?)?(length|len)( bp)?")
-_OF_CHROMOSOMES = re.compile(r"chr|chrom|chromosome( name)?|seqnames?")
+_OF_CHROMOSOMES = re.compile(r"chr|chrom|chromosome( name)?|seqnames?|strand")
 _OF_POSITIONS = re.compile(
     r"((gene|chrom|tx) ?)?(start|end|stop)( position| bp)?|strand|width|pos|position|copies"
 )
@@ -29,10 +35,16 @@ def titles_names(title: str) -> bool:
     return bool(_OF_NAMES.fullmatch(_plain(title)))
 
 
+def titles_classes(title: str) -> bool:
+    return bool(_OF_CLASSES.fullmatch(_plain(title)))
+
+
 def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[int]:
-    """Those of `candidates` whose titles say that they describe the rows: ids, classes, lengths, places."""
+    """Those of `candidates` whose titles say that they describe the rows: ids, classes, totals, tests."""
     plain = {place: _plain(titles[place]) for place in candidates}
-    patterns = [_OF_IDS, _OF_CLASSES]
+    patterns = [_OF_IDS, _OF_CLASSES, _OF_SUMMARIES]
+    if any(map(_OF_P_VALUES.fullmatch, plain.values())):
+        patterns += [_OF_P_VALUES, _OF_TESTS]
     if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())):
         patterns += [_OF_CHROMOSOMES, _OF_POSITIONS, _OF_LENGTHS]
     elif _OF_MEASUREMENTS.isdisjoint(plain.values()):

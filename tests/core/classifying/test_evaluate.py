@@ -135,6 +135,12 @@ def test_new_rows_are_matched_by_column_name_and_prepared_as_the_training_rows()
     assert found.facts()["confusion"] is None
 
 
+def test_new_rows_may_have_the_names_that_r_gives_their_columns():
+    known = IRIS.to_frame().set_axis(["HLA-A", "7SK", "Tp53", "MYC"], axis=1)
+    new = known.iloc[[0, 149], ::-1].set_axis(["MYC", "TP53", "X7SK", "HLA.A"], axis=1)
+    assert classify(known, SPECIES, predict=new).predicted == ["setosa", "virginica"]
+
+
 def test_new_rows_need_the_columns_that_are_used(tmp_path):
     first, second, *rest = IRIS.column_names
     new = IRIS.to_frame()[rest].iloc[[0, 149]]

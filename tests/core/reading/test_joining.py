@@ -5,7 +5,8 @@ import gzip
 import pandas as pd
 import pytest
 
-from clustty.core.reading.text_files import read_names, read_table, read_text
+from clustty.core.reading.joining.lists import find_listed
+from clustty.core.reading.text_files import read_tables, read_text
 
 SAMPLES = "id,g1,g2\ns1,1,2\ns2,3,4\ns3,5,6\n"
 GENES = "gene,s1,s2,s3\ng1,1,3,5\ng2,2,4,6\n"
@@ -16,6 +17,11 @@ GENES = "gene,s1,s2,s3\ng1,1,3,5\ng2,2,4,6\n"
     [
         "id,type\ns3,b\ns1,a\ns2,a\n",
         "s3\tb\ns1\ta\ns2\ta\n",
+        "id,type\ns3,b,\ns1,a,\ns2,a,\n",
+        ",id,kind,\n,s3,b,\n,s1,a,\n,s2,a,\n",
+        '"","id","kind"\n"1","s3","b"\n"2","s1","a"\n"3","s2","a"\n',
+        "Table 1, part 2, all\n\nid,kind\ns3,b\ns1,a\ns2,a\n\nSource: us, May, 2020\n",
+        "id,s3,s1,s2\nkind,b,a,a\n",
         "s9\tb\ns3\tb\ns1\ta\ns2\ta\n",
         '"x"\n"s3" "b"\n"s1" "a"\n"s2" "a"\n',
         "type;sample\nb;S3\na;S1\na;S2\n",
@@ -146,19 +152,53 @@ def test_the_sgd_features_table_gives_genes_and_descriptions(read, write):
         "# chosen\r\ns1 \r\n\r\n007",
         "s1,007\n",
         "s1 007",
-        "s1\t5\n007\t6\n",
+        "s1\t0.5\n007\t0.6\n",
+        "gene\nS1\n007\n",
+        "s1\nX007\n",
+        "genes\ns1, 007\n",
+        "s1 0.5\n007 0.6\n",
+        ",id\n1,s1\n2,007\n",
+        "p;gene\n0.1;s1\n0.2;007\n",
         '"x"\n"1" "s1"\n"2" "007"\n',
     ],
 )
 def test_a_list_of_names(write, text):
-    assert read_names(write(text)) == ("s1", "007")
+    assert find_listed(write(text), ("1", "s1", "2", "007", "5")) == ([1, 3], [])
 
 
 def test_a_listed_name_may_hold_spaces_and_bars(write):
-    assert read_names(write("heat 10\nTP53|7157\ncold 20\n")) == ("heat 10", "TP53|7157", "cold 20")
+    names = ("heat", "heat 10", "TP53|7157", "cold", "cold 20")
+    assert find_listed(write("heat 10\nTP53|7157\ncold 20\n"), names).places == [1, 2, 4]
+
+
+def test_a_list_takes_looser_spellings_only_where_there_is_no_exact_one(write):
+    names = ("YER070w/RNR1", "YER070w/_ex1", "Tp53", "TP53", "HLA-A", "YPL256C/CLN2")
+    listed = find_listed(write("YER070w/RNR1,TP53,\nHLA.A,YPL256C,\nMYC\n"), names)
+    assert listed == ([0, 3, 4, 5], ["MYC"])
+
+
+def test_a_table_of_two_lists_gives_the_first(write):
+    assert find_listed(write("train,test\na,c\nb,d\n"), ("a", "b", "c", "d")).places == [0, 1]
+
+
+def test_labels_come_from_the_sheet_that_has_them(read):
+    with pd.ExcelWriter("book.xlsx") as book:
+        pd.DataFrame({"About": ["Made in May, by us"]}).to_excel(book, sheet_name="cover", index=False)
+        pd.DataFrame([[1, 2], [3, 4], [5, 6]], ["s1", "s2", "s3"]).to_excel(book, sheet_name="values")
+        pd.DataFrame({"kind": [*"baa"]}, ["s3", "s1", "s2"]).to_excel(book, sheet_name="samples")
+    assert read(SAMPLES, labels="book.xlsx").rows.labels == ("a", "a", "b")
+    assert read(SAMPLES, annotate="book.xlsx").rows.annotations == {"kind": ("a", "a", "b")}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("Tumor tumor Tumor", "Tumor Tumor Tumor"), ("AA Aa aa", "AA Aa aa")]
+)
+def test_letter_case_parts_genotypes_and_not_words(read, write, typed, meant):
+    labels = write("".join(f"s{row},{each}\n" for row, each in enumerate(typed.split(), 1)), "labels.csv")
+    assert read(SAMPLES, labels=labels).rows.labels == tuple(meant.split())
 
 
 def test_text_and_tables_are_unpacked_and_decoded(write):
     name = write(gzip.compress("a;é\r\n1;2\r\n".encode("utf-16")))
     assert read_text(name) == "a;é\n1;2\n"
-    assert read_table(name).rows == [["a", "é"], ["1", "2"]]
+    assert read_tables(name)[0].rows == [["a", "é"], ["1", "2"]]

@@ -153,3 +153,20 @@ def test_columns_named_by_date_are_not_blamed_on_excel(read):
 
 def test_names_that_our_exports_guard_come_back_as_they_were(read):
     assert read("gene,'=a1\n'=SUM(1),1\n'tis,2\n").to_frame().to_dict() == {"=a1": {"=SUM(1)": 1, "'tis": 2}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gene, a, b, c\ng1, 1, 2, 3\ng2, 4, 5, 6\n",
+        "gene,a,b,c,Total\ng1,1,2,3,6\ng2,4,5,6,15\n",
+        "gene,a,b,c\ng1,1,2,3\ng2,4,5,6\n,,,\nMean,2.5,3.5,4.5\n",
+        "gene,baseMean,log2FoldChange,padj,a,b,c\ng1,2,0.5,0.1,1,2,3\ng2,5,0.2,0.7,4,5,6\n",
+        "gene,Strand,Start,End,a,b,c\ng1,+,100,200,1,2,3\ng2,-,300,400,4,5,6\n",
+        "gene,a,b,c\nLabel,0,0,1\nBatch,1,2,2\ng1,1,2,3\ng2,4,5,6\n",
+    ],
+)
+def test_only_the_measurements_are_data(read, text):
+    matrix = read(text)
+    assert (matrix.row_names, matrix.column_names) == (("g1", "g2"), ("a", "b", "c"))
+    assert matrix.values.tolist() == [[1, 2, 3], [4, 5, 6]]
