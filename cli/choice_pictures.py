@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..core.choosing.result import ChoiceOfK
 from ..core.table import Table
-from ..core.text import cell_text
+from ..core.text import column_text
 from ..core.viewing.colours import cluster_colour
 from ..core.viewing.projection import Projection
 from ..core.viewing.view import View
@@ -47,7 +47,7 @@ def intra_scatters(choice: ChoiceOfK, width: int) -> Picture:
 def tables_that_fit(scores: Table, width: int) -> Iterator[Table]:
     """The columns shared out over as many tables as it takes to cut no number short, each led by k."""
     widths = {
-        name: _CELL_PADDING + max(len(name), *(len(cell_text(value)) for value in column))
+        name: _CELL_PADDING + max(len(name), *map(len, map(column_text([*column]), column)))
         for name, column in scores.columns.items()
         if name not in _ONLY_IN_FILES
     }

@@ -60,7 +60,10 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+            # A pipe gets the same bytes as a file, whatever the locale.
+            sys.stdout.reconfigure(
+                encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace"
+            )
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

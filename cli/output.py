@@ -57,10 +57,12 @@ def run_and_report(
     show: Callable[[Run, Printer], None],
     work: Callable[[Job, Progress], Run] | None = None,
     extra: Mapping[str, Callable[[Run], Table]] | None = None,
+    inputs: Sequence[str] = (),
 ) -> None:
     """Checks the `-o` targets, runs the job (by `work`, if given), writes them and prints the result.
 
-    `extra` makes the tables of a command's own that `-o` can write, the main one first.
+    `extra` makes the tables of a command's own that `-o` can write, the main one first. `inputs` are
+    the files that it reads beside the job's.
     """
     from ..core.jobs.execute import run_job
 
@@ -70,7 +72,9 @@ def run_and_report(
     if output.outputs:
         from ..core.exporting.targets import checked_targets
 
-        targets = checked_targets(output.outputs, job, force=output.force, extra=[*(extra or ())])
+        targets = checked_targets(
+            output.outputs, job, force=output.force, extra=[*(extra or ())], inputs=inputs
+        )
     with using_threads(output.threads):
         with printer.progress() as progress:
             run = work(job, progress) if work else run_job(job, progress=progress)

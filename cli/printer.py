@@ -17,6 +17,7 @@ import numpy as np
 from ..core.running.progress import Progress, silent
 from ..core.table import Table, plain_values
 from ..core.text import printable
+from .glyphs import fitted
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -37,13 +38,13 @@ class Printer:
     def console(self) -> Console:
         from rich.console import Console
 
-        return Console(markup=False, highlight=False, emoji=False)
+        return Console(file=fitted(sys.stdout), markup=False, highlight=False, emoji=False)
 
     def note(self, *lines: str) -> None:
         """What was decided, noticed or written."""
         if not self.quiet:
             for line in lines:
-                click.secho(printable(line), err=True, dim=True)
+                click.secho(printable(line), file=fitted(sys.stderr), dim=True)
 
     def summary(self, *lines: str) -> None:
         """Findings in words. In a pipe they are notes, so that stdout is one table."""
@@ -58,6 +59,8 @@ class Printer:
             from .rich_table import rich_table
 
             self.console.print(rich_table(table, most_rows))
+            if len(table) > most_rows:
+                self.console.line()
         elif main and not self.as_json:
             from ..core.exporting.delimited import write_delimited
 

@@ -1,11 +1,13 @@
 """A progress bar on stderr, for work that turns out to be long."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
 from ..core.running.progress import Progress
 from ..core.text import printable
+from .glyphs import fitted
 
 _SECONDS_BEFORE_SHOWING = 0.4
 _SECONDS_PER_FRAME = 0.1
@@ -32,7 +34,7 @@ def progress_bar() -> Iterator[Progress]:
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
-            console=Console(stderr=True),
+            console=Console(file=fitted(sys.stderr)),
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,

@@ -7,7 +7,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from ..core.table import Table
-from ..core.text import cell_text, counted, printable
+from ..core.text import column_text, counted, printable
 from ..core.viewing.colours import cluster_colour
 
 
@@ -28,12 +28,17 @@ def rich_table(table: Table, most_rows: int) -> RichTable:
         is_text = any(isinstance(row[place], str) for row in rows)
         is_prose = is_text and any(len(row[place] or "") > 30 for row in rows)
         drawn.add_column(Text(printable(name)), justify="left" if is_text else "right", no_wrap=not is_prose)
+    texts = [column_text([row[place] for row in rows]) for place in range(len(table.columns))]
     for row in rows:
-        drawn.add_row(*(_cell(name, value) for name, value in zip(table.columns, row, strict=True)))
+        drawn.add_row(
+            *(
+                _cell(name, value, text(value))
+                for name, value, text in zip(table.columns, row, texts, strict=True)
+            )
+        )
     return drawn
 
 
-def _cell(column: str, value: object) -> Text:
-    is_cluster = column == "cluster" and isinstance(value, int)
-    style = f"bold {cluster_colour(value - 1)}" if is_cluster and isinstance(value, int) else ""
-    return Text(cell_text(value), style=style, no_wrap=True, overflow="ellipsis")
+def _cell(column: str, value: object, text: str) -> Text:
+    style = f"bold {cluster_colour(value - 1)}" if column == "cluster" and isinstance(value, int) else ""
+    return Text(text, style=style, no_wrap=True, overflow="ellipsis")

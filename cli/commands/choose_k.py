@@ -10,6 +10,7 @@ from ...core.choosing.options import ChooseKOptions
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ..completion import sources
+from ..help import Command
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from ..printer import Printer
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", shell_complete=sources)
 @options_of(ChooseKOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:

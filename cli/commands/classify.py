@@ -13,6 +13,7 @@ from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ...core.table import Table, named_columns
 from ..completion import sources
+from ..help import Command
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -25,7 +26,7 @@ _FEWEST_ROWS_SHOWN, _MOST_ROWS_SHOWN = 8, 20
 _WIDTH_OF_A_COLUMN = 11
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", shell_complete=sources)
 @options_of(ClassifyOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:

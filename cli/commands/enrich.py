@@ -12,6 +12,7 @@ from ...core.interpreting.distinguishing import contrasts
 from ...core.interpreting.enrichment import enrich
 from ...core.interpreting.options import EnrichOptions
 from ...core.saving.archive import load_run
+from ..help import Command
 from ..options import chosen, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ..printer import Printer
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("run", type=click.Path(readable=False))
 @options_of(EnrichOptions, OutputOptions)
 def command(run: str, **values: Any) -> None:
@@ -41,6 +42,7 @@ def command(run: str, **values: Any) -> None:
         lambda run, printer: _show(run, found(run), printer),
         work=lambda *_: saved,
         extra={"enrichment": lambda run: found(run).table()},
+        inputs=[*options.annotate, *filter(None, [options.sets])],
     )
 
 

@@ -10,11 +10,12 @@ from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ...tui.options import DisplayOptions
 from ..completion import sources
+from ..help import Command
 from ..options import chosen, job_from, options_of
 from ..output import ThreadOptions
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", required=False, shell_complete=sources)
 @options_of(KMeansOptions, ReadOptions, PrepareOptions, DisplayOptions, ThreadOptions)
 def command(source: str | None, **values: Any) -> None:

@@ -18,6 +18,7 @@ from ...core.table import Table
 from ...core.viewing.colours import ColourLimits
 from ...core.viewing.projection import MOST_COMPONENTS
 from ...core.viewing.view import View
+from ..help import Command
 from ..options import chosen, options_of
 from ..output import OutputOptions, write_targets
 
@@ -35,7 +36,7 @@ class FigureOptions(Options):
     by_label: bool = option(False, "Colour the scatter by label.")
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("saved", metavar="RUN", type=click.Path(readable=False))
 @options_of(FigureOptions, OutputOptions)
 def command(saved: str, **values: Any) -> None:

@@ -15,6 +15,7 @@ from ...core.running.resources import using_threads
 from ...core.table import Table
 from ...core.text import brief, counted, listed
 from ..completion import sources
+from ..help import Command
 from ..options import chosen, options_of
 from ..output import PrintOptions
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _SHOWN_ROWS, _SHOWN_COLUMNS = 5, 5
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", shell_complete=sources)
 @options_of(ReadOptions, PrintOptions)
 def command(source: str, **values: Any) -> None:
@@ -79,7 +80,7 @@ def _findings(matrix: Matrix, facts: dict[str, Any], decisions: tuple[Decision, 
     findings = [
         ("Rows", _names(matrix.rows), "--transpose"),
         ("Columns", _names(matrix.columns), ""),
-        ("Values", f"{brief(facts['least'])} to {brief(facts['most'])}; sum {brief(facts['sum'])}", ""),
+        ("Values", f"from {brief(facts['least'])} to {brief(facts['most'])}; sum {brief(facts['sum'])}", ""),
         ("Missing", missing if facts["missing"] else "none", "--na"),
         *_annotations(matrix.rows, "Row"),
         *_annotations(matrix.columns, "Column"),

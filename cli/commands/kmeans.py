@@ -13,6 +13,7 @@ from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ..cluster_report import print_clusters
 from ..completion import sources
+from ..help import Command
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ..printer import Printer
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", shell_complete=sources)
 @options_of(KMeansOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:

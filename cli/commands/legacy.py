@@ -23,6 +23,7 @@ from ...legacy_port.printing import run_facts, run_lines, run_summary, values_ta
 from ...legacy_port.variants import VARIANTS
 from ...legacy_port.workflow import filter_genes, normalise, run_workflow, variant_of
 from ...tui.options import DisplayOptions
+from ..help import Command
 from ..options import chosen, options_of
 from ..output import OutputOptions, PrintOptions, ThreadOptions, run_and_report
 from ..printer import Printer
@@ -46,6 +47,9 @@ def command() -> None:
       clustty legacy filter raw.tsv | clustty legacy normalize - | clustty legacy run -
       perl old.pl genes.tsv | clustty legacy check - --data genes.tsv
     """
+
+
+command.command_class = Command
 
 
 @command.command("filter")

@@ -16,6 +16,7 @@ from ...core.reading.options import ReadOptions
 from ...core.table import Table, named_columns
 from ...core.text import counted
 from ..completion import sources
+from ..help import Command
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -27,7 +28,7 @@ _ROWS_SHOWN = 10
 _WIDTH_OF_A_NUMBER = 9
 
 
-class _WithSteps(click.Command):
+class _WithSteps(Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section(
             "Steps and presets (rows: and cols: are the file's own, even with --transpose)"

@@ -15,6 +15,7 @@ from ...core.trees.folding import fold
 from ...core.trees.options import TreeOptions
 from ..cluster_report import print_clusters
 from ..completion import sources
+from ..help import Command
 from ..options import chosen, job_from, options_of
 from ..output import OutputOptions, run_and_report
 
@@ -32,7 +33,7 @@ class DrawingOptions(Options):
     )
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", shell_complete=sources)
 @options_of(TreeOptions, DrawingOptions, PrepareOptions, ReadOptions, OutputOptions)
 def command(source: str, **values: Any) -> None:

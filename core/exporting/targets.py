@@ -47,9 +47,17 @@ _WHOLE_VIEW = View()
 
 
 def checked_targets(
-    outputs: Sequence[str], subject: Job | Run, *, force: bool, extra: Sequence[str] = ()
+    outputs: Sequence[str],
+    subject: Job | Run,
+    *,
+    force: bool,
+    extra: Sequence[str] = (),
+    inputs: Sequence[str] = (),
 ) -> list[Target]:
-    """`outputs` are `[NAME=]FILE`. `extra` names tables that the caller will bring, the main one first."""
+    """`outputs` are `[NAME=]FILE`. `extra` names tables that the caller will bring, the main one first.
+
+    `inputs` are files that are read beside those of the job.
+    """
     job = subject.job if isinstance(subject, Run) else subject
     exports = catalogue(subject, extra) if isinstance(subject, Run) else foreseen(job, extra)
     named = [_parsed(output) for output in outputs]
@@ -64,7 +72,7 @@ def checked_targets(
             if _real(file) in taken:
                 raise InputError(f"Two outputs would write {file}; give each a name of its own.")
             taken.add(_real(file))
-            _check_not_input(file, job)
+            _check_not_input(file, job, inputs)
             check_replaceable(file, force=force)
         targets.append(Target(path, name, ending, force))
     # Should another output fail, the saved run still holds all the work.
@@ -167,11 +175,13 @@ def _foreseen_files(
         yield path / SCRIPT_IN_FOLDER
 
 
-def _check_not_input(file: Path, job: Job) -> None:
+def _check_not_input(file: Path, job: Job, inputs: Sequence[str]) -> None:
     """A saved run may take the place of the one that it came from, if it keeps all its data."""
     with suppress(OSError):
         keeps_data = file.suffix == ENDING and not job.preparing.prep and job.method.command != "classify"
-        if any(map(file.samefile, input_files(job))) and not (keeps_data and is_saved_run(file)):
+        if any(map(file.samefile, [*input_files(job), *filter(os.path.exists, inputs)])) and not (
+            keeps_data and is_saved_run(file)
+        ):
             raise InputError(f"{file} is an input of this job, and is never replaced; choose another name.")
 
 

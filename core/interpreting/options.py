@@ -9,7 +9,7 @@ from ..options import Options, option
 class EnrichOptions(Options):
     sets: str | None = option(
         None,
-        "A GMT or GMX file, a table of pairs, or SGD's go_slim_mapping.tab.  [default: the bundled yeast GO slim]",
+        "GMT, GMX, set and gene pairs, or SGD's go_slim_mapping.tab.  [default: the bundled yeast GO slim]",
         metavar="FILE",
     )
     annotate: tuple[str, ...] = option(

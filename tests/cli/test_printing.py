@@ -1,0 +1,71 @@
+"""What all commands share: tables, help and encodings."""
+
+import io
+import os
+import subprocess
+import sys
+
+import pytest
+
+from clustty.cli.printer import Printer
+from clustty.core.table import Table
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    def show(table, locale, most_rows):
+        monkeypatch.setenv("LC_ALL", locale)
+        monkeypatch.setenv("TERM", "dumb")
+        monkeypatch.setattr(sys, "stdout", terminal := Terminal())
+        Printer().table(table, most_rows=most_rows)
+        return terminal.getvalue()
+
+    return show
+
+
+def test_decimals_line_up_and_a_blank_line_follows_the_caption(shown):
+    text = shown(Table("Scores", {"sse": [680.8244, 25.8516, 3.0]}), "en_GB.UTF-8", 2)
+    assert text.split()[3:5] == ["680.8", "25.9"]
+    assert "… and 1 more row" in text and text.endswith("\n\n")
+
+
+def test_a_terminal_without_unicode_gets_ascii(shown):
+    text = shown(Table("2 × 1", {"name": ["a", "b"]}), "C", 1)
+    assert text.isascii() and "2 x 1" in text and "----" in text
+
+
+def test_a_pipe_gets_utf8_in_any_locale(tmp_path):
+    (file := tmp_path / "genes.csv").write_text("gene,a,b\nTGFβ,1,2\n", "utf-8")
+    words = [sys.executable, "-c", "from clustty.cli.main import main; main()", "prepare", file]
+    piped = subprocess.run(
+        words, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
+    )
+    assert "TGFβ".encode() in piped.stdout
+
+
+@pytest.mark.parametrize("command", ["kmeans", "prepare", "legacy run"])
+def test_help_puts_the_overrides_of_reading_last(clustty, command):
+    text = clustty(*command.split(), "--help").stdout
+    marks = (
+        "\nData:",
+        "\n  --transpose",
+        "\nOutput:",
+        "\n  --force",
+        "\nIf the file is misread",
+        "\n  --sheet",
+    )
+    places = [*map(text.index, marks)]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("option", ["--sets", "--annotate"])
+def test_enrich_never_replaces_its_own_inputs(clustty, tmp_path, option):
+    clustty("legacy", "run", "-o", run := tmp_path / "run.clustty")
+    (file := tmp_path / "mine.tsv").write_text(text := "YPL256C\tna\tYPL256C\n")
+    assert "is an input" in clustty("enrich", run, option, file, "-o", file, "--force", status=2).stderr
+    assert file.read_text() == text
