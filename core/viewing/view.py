@@ -7,7 +7,7 @@ import numpy as np
 from ..matrix import Floats
 from .colours import ColourLimits
 
-_MOST_ZSCORED_CELLS = 2_000_000
+_MOST_ZSCORED_CELLS = 500_000
 
 
 @dataclass(frozen=True)
