@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from importlib.util import resolve_name
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,7 +29,7 @@ _MOST_ROWS_FOR_KS_AT_ONCE = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """Both engines give the same clusterings, so the choice between them is one of speed alone."""
+    """Both engines take the same steps, unless rounding alone decides one, as for rows that cancel."""
 
     space: Space
     options: SearchOptions
@@ -42,10 +40,12 @@ class Search:
 
     @classmethod
     def of(cls, space: Space, options: SearchOptions, ks: Sequence[int], progress: Progress) -> Search:
-        """The search that is quickest for the restarts of all `ks`."""
-        loaded = resolve_name("..compiled.steps", __package__) in sys.modules
+        """The quickest for the restarts of all `ks`, counting the time to load the kernels.
+
+        That time counts even once they are loaded, so that a job's result never depends on earlier jobs.
+        """
         small = seconds_in_numpy(space, ks, options.restarts) <= _MOST_SECONDS_IN_NUMPY
-        if options.algorithm == "lloyd" and small and not loaded:
+        if options.algorithm == "lloyd" and small:
             return cls(space, options)
         return cls.compiled(space, options, len(ks) * options.restarts, progress)
 

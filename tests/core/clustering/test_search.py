@@ -240,3 +240,15 @@ def test_small_jobs_do_not_load_numba():
             kmeans(data, suggest_k(data).k), kmeans(data, 10)
         sys.exit("numba" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_result_does_not_depend_on_earlier_jobs():
+    """On a circle, the rows of a random cluster cancel, which leaves the two engines to their rounding."""
+    code = """if True:
+        import numpy as np
+        from clustty.core import kmeans
+        x = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(24) * np.pi / 12])
+        first = kmeans(x, 12, distance="cosine", init="partition")
+        kmeans(x, 2, algorithm="hartigan-wong")
+        assert kmeans(x, 12, distance="cosine", init="partition").restart_sse == first.restart_sse"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
