@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,23 +23,39 @@ _SYMBOL_KEYS = ("symbol", "gene_symbol", "hugo_symbol", "gene_name", "gene")
 _DESCRIBING_KEYS = ("description", "desc", "gene_title", "name", *_SYMBOL_KEYS)
 
 
+class _LazyNames:
+    """The field `Axis.names`. A range is spelt out only when read: a million names take 0.1 s and 60 MB."""
+
+    def __get__(self, axis: Axis, _: type) -> Texts:
+        # On the class, `axis` is None, and the AttributeError tells `dataclass` that there is no default.
+        if isinstance(axis._names, range):
+            self.__set__(axis, tuple(map(str, axis._names)))
+        return cast(Texts, axis._names)
+
+    def __set__(self, axis: Axis, names: Texts | range) -> None:
+        object.__setattr__(axis, "_names", names)
+
+
 @dataclass(frozen=True)
 class Axis:
     """The rows or the columns. Names may repeat; an empty annotation means unknown."""
 
-    names: Texts
+    names: Texts = _LazyNames()  # pyright: ignore[reportAssignmentType]
     annotations: Mapping[str, Texts] = field(default_factory=dict)
     label_key: str | None = None
     """The annotation that holds the known classes."""
     title: str = ""
     """What the file calls the names, such as 'gene'."""
 
+    if TYPE_CHECKING:
+        _names: Texts | range = field(init=False)
+
     @classmethod
     def numbered(cls, count: int) -> Axis:
-        return cls(tuple(map(str, range(1, count + 1))))
+        return cls(cast(Any, range(1, count + 1)))
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self._names)
 
     @property
     def labels(self) -> Texts | None:

@@ -28,7 +28,7 @@ from .training import Course, before_and_after_split
 
 
 def classify(
-    data: "MatrixLike | Prepared",
+    x: "MatrixLike | Prepared",
     labels: Any = None,
     *,
     method: str | Sequence[str] = ClassifyOptions.method,
@@ -60,7 +60,7 @@ def classify(
         shrinkage=shrinkage,
     )
     preparing = PrepareOptions(prep=prep, missing=missing, seed=seed)
-    matrix = cohort.labelled(data.matrix if isinstance(data, Prepared) else as_matrix(data), labels)
+    matrix = cohort.labelled(x.matrix if isinstance(x, Prepared) else as_matrix(x), labels)
     steps = parse_steps(prep, matrix.transposed, seed)
     early, late = before_and_after_split(steps)
     names = cohort.chosen_classes(matrix.rows, classes)

@@ -9,7 +9,6 @@ import numpy as np
 
 from ..errors import InputError
 from ..matrix import Floats, Indices, MatrixLike
-from ..options import DEFAULT_SEED
 from ..preparing.options import PrepareOptions
 from ..preparing.pipeline import prepare
 from ..preparing.prepared import Prepared
@@ -38,7 +37,7 @@ def kmeans(
     tol: float = KMeansOptions.tol,
     prep: str = PrepareOptions.prep,
     missing: str = PrepareOptions.missing,
-    seed: int = DEFAULT_SEED,
+    seed: int = PrepareOptions.seed,
     progress: Progress = silent,
 ) -> Clustering:
     """Clusters the rows of `x`. `init` names a start, or gives k × columns centroids or a file of them."""

@@ -20,7 +20,7 @@ _FILLING = "Filling gaps"
 
 
 def prepare(
-    data: "MatrixLike | Prepared",
+    x: "MatrixLike | Prepared",
     prep: str = PrepareOptions.prep,
     *,
     missing: str = PrepareOptions.missing,
@@ -29,10 +29,10 @@ def prepare(
     progress: Progress = silent,
 ) -> Prepared:
     """Applies the steps of `prep`, deals with gaps, and sets aside rows that `distance` cannot compare."""
-    if isinstance(data, Prepared):
-        return data
+    if isinstance(x, Prepared):
+        return x
     options = PrepareOptions(prep=prep, missing=missing, seed=seed)
-    matrix = as_matrix(data)
+    matrix = as_matrix(x)
     steps = parse_steps(prep, matrix.transposed, seed)
     stage = first_stage(advised(matrix, steps))
     if steps or not stage.complete:

@@ -150,9 +150,9 @@ class Stage:
         return Prepared(kept.matrix, filled, self.matrix.rows, positions, self.reports, set_aside)
 
     def _set_aside(self, on_rows: bool) -> list[SetAside]:
-        faults, names = self.faults(on_rows), self.axis(on_rows).names
+        faults, axis = self.faults(on_rows), self.axis(on_rows)
         return [
-            SetAside("rows" if on_rows else "columns", tuple(names[place] for place in places), reason)
+            SetAside("rows" if on_rows else "columns", tuple(axis.names[place] for place in places), reason)
             for fault, reason in _REASONS.items()
             if (places := np.flatnonzero(faults == fault.value).tolist())
         ]

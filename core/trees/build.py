@@ -23,7 +23,7 @@ COMPILED_FROM_ROWS = 5_000
 
 
 def tree(
-    data: "MatrixLike | Prepared",
+    x: "MatrixLike | Prepared",
     k: int | None = TreeOptions.k,
     *,
     linkage: str = TreeOptions.linkage,
@@ -40,13 +40,13 @@ def tree(
     on 1 − r. `Tree.cut` gives another cut without building again.
     """
     options = TreeOptions(linkage=linkage, distance=distance, k=k, height=height)
-    prepared = prepare(data, prep=prep, missing=missing, seed=seed, distance=distance, progress=progress)
-    n = len(prepared.filled)
+    data = prepare(x, prep=prep, missing=missing, seed=seed, distance=distance, progress=progress)
+    n = len(data.filled)
     if n < 2:
         raise InputError(f"A tree needs at least 2 rows, but there is only {counted(n, 'row')} to cluster.")
     check_cut(n, k, height)
     advice = "keep fewer with --prep (top-variance=N or sample=N), or use k-means, which needs no such memory"
-    return _build(prepared, options, "row", advice, progress).cut(k, height)
+    return _build(data, options, "row", advice, progress).cut(k, height)
 
 
 def column_tree(
