@@ -1,15 +1,20 @@
 """The `clustty` command: finds the subcommand, and turns every expected failure into one sentence."""
 
 import os
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
 from ..core.errors import InputError, message_of
+from ..core.running.limits import spare_address_space
 from ..core.text import printable
 from .completion import BUNDLED, words_or_files
 
@@ -28,6 +33,7 @@ COMMANDS = {
     "legacy": "The Perl yeast workflow, and the check of its outputs.",
 }
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+_NO_ROOM_TO_LOAD = re.compile("failed to map segment|can't start new thread")
 
 
 class _Commands(click.Group):
@@ -59,6 +65,9 @@ class _Commands(click.Group):
         return list({each.value: each for each in offered}.values())
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        spare_address_space()
+        # A daemon or `>&-` may have closed them.
+        sys.stdout, sys.stderr = (each or Path(os.devnull).open("w") for each in (sys.stdout, sys.stderr))  # noqa: SIM115
         if isinstance(sys.stdout, TextIOWrapper):
             # A pipe gets the same bytes as a file, whatever the locale.
             sys.stdout.reconfigure(
@@ -66,22 +75,38 @@ class _Commands(click.Group):
             )
         return super().main(*args, **kwargs)
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        """It prints --help and --version."""
+        with _in_one_sentence():
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _in_one_sentence():
             result = super().invoke(ctx)
             sys.stdout.flush()
-        except BrokenPipeError:
-            _discard_stdout()
-            ctx.exit(CLOSED_PIPE)
-        except KeyboardInterrupt:
-            _fail("Interrupted.", INTERRUPTED)
-        except (InputError, MemoryError) as error:
-            _fail(message_of(error))
-        except OSError as error:
-            _discard_stdout()
-            _fail(message_of(error))
-        else:
             return result
+
+
+@contextmanager
+def _in_one_sentence() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        _discard_stdout()
+        sys.exit(CLOSED_PIPE)
+    except KeyboardInterrupt:
+        _fail("Interrupted.", INTERRUPTED)
+    except (InputError, MemoryError) as error:
+        _fail(message_of(error))
+    except (OSError, ImportError, RuntimeError) as error:
+        if _NO_ROOM_TO_LOAD.search(f"{error} {error.__context__}"):
+            _fail(
+                "There is not enough memory to load a library or start a thread; raise the limit (ulimit -v)."
+            )
+        if not isinstance(error, OSError):
+            raise
+        _discard_stdout()
+        _fail(message_of(error))
 
 
 def _refuse_mistyped_command(word: str) -> None:

@@ -79,10 +79,10 @@ def _show_method(result: Classification, method: int, printer: Printer) -> None:
 
 
 def _readable(table: Table, result: Classification, room: int) -> Table:
-    """With probabilities to four places; if the classes are too many, only that of the class predicted."""
+    """With probabilities to three places; if the classes are too many, only that of the class predicted."""
     columns = dict(table.columns)
     keys = [f"P({name})" for name in result.classes]
-    columns |= {key: np.round(columns[key], 4) for key in keys}
+    columns |= {key: np.round(columns[key], 3) for key in keys}
     if len(columns) > room:
         columns["probability"] = np.max([columns.pop(key) for key in keys], axis=0)
     return Table(table.title, columns)

@@ -70,7 +70,7 @@ def scores(result: Classification) -> Table:
         "tested": [each.count for each in found],
         "errors": [each.count - each.correct for each in found],
         "accuracy": [each.accuracy for each in found],
-        "balanced accuracy": [each.balanced_accuracy for each in found],
+        "balanced_accuracy": [each.balanced_accuracy for each in found],
         "baseline": [each.baseline for each in found],
     }
     return Table("Scores", columns)

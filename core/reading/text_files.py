@@ -1,6 +1,7 @@
 """Files that are read as text, such as tables of labels and annotations."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, dropwhile, groupby, takewhile
 from operator import itemgetter
@@ -37,7 +38,16 @@ def read_text(path: PathLike) -> str:
 
 def read_tables(path: PathLike) -> list[TextTable]:
     with opened(path) as file:
-        return [*map(table_of, sheets_of(file))]
+        return tables_of(sheets_of(file))
+
+
+def tables_of(sheets: list[File]) -> list[TextTable]:
+    """A sheet of prose beside them is no fault."""
+    tables = []
+    for sheet in sheets:
+        with suppress(InputError):
+            tables.append(table_of(sheet))
+    return tables or [table_of(sheets[0])]
 
 
 def sheets_of(file: File) -> list[File]:

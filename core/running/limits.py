@@ -23,6 +23,7 @@ _MEMORY_FILES = (
     ("memory.max", "memory.current", ""),
     ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 )
+_M_ARENA_MAX = -8
 
 
 def allowed_cores() -> int:
@@ -40,6 +41,16 @@ def free_memory() -> int:
     if address_space != resource.RLIM_INFINITY:
         free.append(address_space - psutil.Process().memory_info().vms)
     return max(0, min(free))
+
+
+def spare_address_space() -> None:
+    """Under `ulimit -v`, keeps pyarrow and glibc's threads from reserving 2 GB that they never use."""
+    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+        from ctypes import CDLL
+
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        with suppress(AttributeError):  # Only glibc has it.
+            CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _scheduled_cores() -> Iterator[int]:

@@ -10,6 +10,8 @@ import pytest
 from clustty.cli.printer import Printer
 from clustty.core.table import Table
 
+COMMAND = [sys.executable, "-c", "from clustty.cli.main import main; main()"]
+
 
 class Terminal(io.StringIO):
     def isatty(self):
@@ -41,7 +43,7 @@ def test_a_terminal_without_unicode_gets_ascii(shown):
 
 def test_a_pipe_gets_utf8_in_any_locale(tmp_path):
     (file := tmp_path / "genes.csv").write_text("gene,a,b\nTGFβ,1,2\n", "utf-8")
-    words = [sys.executable, "-c", "from clustty.cli.main import main; main()", "prepare", file]
+    words = [*COMMAND, "prepare", file]
     piped = subprocess.run(
         words, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
     )
@@ -69,3 +71,32 @@ def test_enrich_never_replaces_its_own_inputs(clustty, tmp_path, option):
     (file := tmp_path / "mine.tsv").write_text(text := "YPL256C\tna\tYPL256C\n")
     assert "is an input" in clustty("enrich", run, option, file, "-o", file, "--force", status=2).stderr
     assert file.read_text() == text
+
+
+def in_shell(line, *words):
+    return subprocess.run(["sh", "-c", line, "sh", *COMMAND, *words], capture_output=True, text=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_help_onto_a_full_disk_is_one_sentence():
+    done = in_shell('"$@" > /dev/full', "--help")
+    assert (done.returncode, done.stderr) == (2, "clustty: Cannot write: No space left on device.\n")
+
+
+def test_a_job_runs_with_its_streams_closed(tmp_path):
+    done = in_shell('"$@" >&- 2>&-', "kmeans", "iris", "-k", "3", "-o", file := tmp_path / "members.tsv")
+    assert (done.returncode, file.read_text().count("\n")) == (0, 151)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_limit_on_address_space_is_not_spent_on_reserves():
+    code = (
+        "from clustty.core.running.limits import free_memory, spare_address_space; spare_address_space();"
+        "import pyarrow; was = free_memory(); pyarrow.allocate_buffer(10**6); print(was - free_memory())"
+    )
+    done = subprocess.run(
+        ["sh", "-c", 'ulimit -v 3000000; "$@"', "sh", sys.executable, "-c", code],
+        capture_output=True,
+        check=True,
+    )
+    assert int(done.stdout) < 10**8

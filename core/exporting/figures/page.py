@@ -3,6 +3,7 @@
 import warnings
 from functools import partial
 from importlib import import_module
+from io import BytesIO
 from threading import Lock
 from typing import Any, BinaryIO
 
@@ -58,11 +59,13 @@ def _write(request: Request, stream: BinaryIO) -> None:
             request.run, request.view, request.progress
         )
         request.progress("Drawing the figure", 0.7)
+        # Its PDF writer hides a full disk behind an error of its own, so it draws into memory.
         figure.savefig(
-            stream,
+            drawn := BytesIO(),
             format=request.ending[1:],
             dpi=DOTS_PER_INCH,
             bbox_inches="tight",
             pad_inches=0.06,
             metadata={_NOTES_KEYS[request.ending]: notes},
         )
+    stream.write(drawn.getbuffer())

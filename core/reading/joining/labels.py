@@ -13,7 +13,7 @@ from ..files.opening import File, exists, opened
 from ..layout.columns import is_counter
 from ..layout.formats import is_cls
 from ..layout.titles import find_title, require_title, unused_key
-from ..text_files import lines_in, sheets_of, table_of
+from ..text_files import lines_in, sheets_of, tables_of
 from .annotations import transposing
 from .matching import Match, match_table
 
@@ -57,7 +57,7 @@ def with_labels_of(matrix: Matrix, file: File, column: str = "", *, either_axis:
         return _labelled(matrix, "class", _cls_labels(file.name, lines, matrix))
     if lines[:1] == ["#numeric"]:
         raise InputError(f"{file.name} is a CLS file of measurements; labels have to be classes.")
-    match = match_table([*map(table_of, sheets)], matrix)
+    match = match_table(tables_of(sheets), matrix)
     if match.is_of_columns and not either_axis:
         raise InputError(
             f"The names in {match.name} are those of the columns, not the rows; {transposing(matrix)}."

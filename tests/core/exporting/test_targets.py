@@ -103,7 +103,7 @@ def test_the_run_is_saved_though_another_output_fails(clustty):
     assert load_run("run.clustty").clustering.k == 2
 
 
-@pytest.mark.parametrize("output", ["a.tsv", "a.xlsx", "a.clustty", "a.cdt", "out/"])
+@pytest.mark.parametrize("output", ["a.tsv", "a.xlsx", "a.clustty", "a.cdt", "a.pdf", "out/"])
 def test_a_full_disk_gives_one_sentence_and_changes_nothing(output):
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))

@@ -183,7 +183,9 @@ def test_a_table_of_two_lists_gives_the_first(write):
 
 def test_labels_come_from_the_sheet_that_has_them(read):
     with pd.ExcelWriter("book.xlsx") as book:
-        pd.DataFrame({"About": ["Made in May, by us"]}).to_excel(book, sheet_name="cover", index=False)
+        pd.DataFrame({"About": ["Made in May, by us", "a, b", "c, d, e"]}).to_excel(
+            book, sheet_name="cover", index=False
+        )
         pd.DataFrame([[1, 2], [3, 4], [5, 6]], ["s1", "s2", "s3"]).to_excel(book, sheet_name="values")
         pd.DataFrame({"kind": [*"baa"]}, ["s3", "s1", "s2"]).to_excel(book, sheet_name="samples")
     assert read(SAMPLES, labels="book.xlsx").rows.labels == ("a", "a", "b")
