@@ -182,3 +182,11 @@ async def test_a_large_run_catches_up_with_the_keys(explorer, monkeypatch):
         await user.press("]", "]", "]", "]", "[")
         assert user.state.step.iteration == 3
         assert len(user.state.step.moved) == 24
+
+
+async def test_a_very_wide_matrix_does_not_average_to_white(explorer):
+    async with explorer("tumours", "-k", 4, "--prep", "cols:zscore") as user:
+        pane, whole = user.pane(HeatMap), user.state.limits
+        assert pane.limits.high < whole.high / 2
+        await user.press("enter")
+        assert pane.limits == whole

@@ -17,7 +17,7 @@ from .tables import Confusion, Verdicts
 
 
 class ClassifyPage(ResultPage[ClassifyOptions]):
-    """Its rows are those of the classification, which may be fewer than the other screens'; names link them."""
+    """Its rows may be fewer than those of the other screens, so names link their selections."""
 
     DEFAULT_CSS = "ClassifyPage { layout: horizontal; }"
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -3,7 +3,6 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...core.clustering.tables import clustering_summary
 from ...core.jobs.run import Run
 from ...core.text import printable
 from .reading_matter import ReadingMatter
@@ -17,11 +16,9 @@ class About(ReadingMatter):
     def matter(self) -> RenderableType:
         run, overlay = self._run, self.state.overlay
         rows, columns = run.data.matrix.shape
-        results = [each for each in (run.choice, run.tree, run.classification) if each is not None]
-        findings = [line for each in results for line in each.summary()]
         sections = {
             "Data": [f"{run.job.source}: {rows:,} rows × {columns:,} columns are analysed.", *run.data.notes],
-            "Result": [*findings, *(clustering_summary(run) if run.clustering else ())],
+            "Result": run.summary(),
             "Check": [overlay.verdict] if overlay else [],
             "Command": [run.job.command()],
         }

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from ...core.errors import InputError
 from ...core.text import printable
@@ -51,6 +51,11 @@ class Dialog(ModalScreen[Answer], Connected):
             frame.border_title, frame.border_subtitle = plain(self._heading), plain(self._hints)
             yield from self.content()
             yield Static(id="complaint")
+
+    def on_descendant_focus(self) -> None:
+        # A blinking cursor would keep a slow link busy.
+        if isinstance(self.focused, Input):
+            self.focused.cursor_blink = False
 
     def complain(self, message: str) -> None:
         """Shows what is wrong with the user's entry; an empty message clears it."""

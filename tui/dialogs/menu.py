@@ -36,7 +36,7 @@ class Entries(Listing):
         super().__init__()
         self.entries, self._run = entries, run
         self.styles.height = min(len(entries), _MOST_LINES)
-        self.styles.max_height = "70vh"
+        self.styles.max_height = "60vh"
 
     def inputs(self) -> object:
         return None

@@ -25,7 +25,7 @@ def silhouette_lines(
     edges = np.unique(np.append(np.searchsorted(clusters[order], clusters), len(order)))
     bins = Bins.of_groups(edges, width - _LABEL - 1, 1)
     ends = np.minimum(bins.starts, len(order) - 1), np.maximum(bins.stops - 1, 0)
-    # The ends of a bin's sorted widths, whichever is the more telling: a misplaced row must not be averaged away.
+    # A bar that holds a misplaced row shows that one, so that it is not averaged away.
     best, worst = widths[order[ends[0]]], widths[order[ends[1]]]
     bars = np.where(bins.dividing, 0, np.where(worst < 0, worst, (best + worst) / 2))
     below = min(int(np.ceil(max(-bars.min(), 0) * (height - 1) / (1 - min(bars.min(), 0)))), height - 1)

@@ -29,7 +29,10 @@ class _Exports(Entries, can_focus=False):
 
 
 class Exporter(Dialog[None]):
-    DEFAULT_CSS = "Exporter #frame { width: 84; } Exporter Input { margin-top: 1; } Exporter _Exports { max-height: 55vh; }"
+    DEFAULT_CSS = """
+    Exporter #frame { width: 84; }
+    Exporter Input { margin-top: 1; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down", "move(1)"),
         key("up", "move(-1)"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import time
 from dataclasses import replace
@@ -36,8 +35,9 @@ class Opener(Menu):
 
         def browse() -> None:
             from textual_fspicker import FileOpen, Icons
+            from textual_fspicker.safe_tests import is_dir
 
-            Icons.set_picker(lambda path: Text("/" * os.path.isdir(path)))
+            Icons.set_picker(lambda path: Text("/" if is_dir(Path(path)) else ""))
             workspace.app.push_screen(FileOpen(), picked)
 
         entries = [

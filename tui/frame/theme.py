@@ -44,7 +44,7 @@ def theme_of(look: Look) -> Theme:
 
 
 class Adapting(LineFilter):
-    """Fits Textual's own widgets to the terminal. They also show text that we never see, such as file names."""
+    """Fits Textual's own widgets to the terminal. They show text that we never see, such as file names."""
 
     def __init__(self, look: Look) -> None:
         super().__init__()

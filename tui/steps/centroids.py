@@ -8,6 +8,7 @@ from rich.segment import Segment
 from textual.binding import BindingType
 
 from ...core.matrix import Floats
+from ...core.text import counted
 from ...core.viewing.colours import cluster_colour
 from ..drawing.binning import column_means
 from ..drawing.layers import Band, Curve, Mark, Plot
@@ -37,7 +38,7 @@ class Centroids(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.wanted_apart: bool | None = None
-        """None draws them apart wherever all have room."""
+        """None decides by the room that there is."""
         self.apart = self._is_tall = False
         self._shown, self._points = range(0), 1
 
@@ -48,7 +49,8 @@ class Centroids(Pane):
     def draw(self, width: int, height: int) -> list[TextLine]:
         state, k = self.state, self.state.clustering.k
         across, down = _grid(k, width, height, _LEAST_PANEL if self._is_jagged else _ROOMY_PANEL)
-        self.apart = across * down >= k if self.wanted_apart is None else self.wanted_apart
+        suits = across * down >= (min(k, 2) if self._is_jagged else k)
+        self.apart = suits if self.wanted_apart is None else self.wanted_apart
         if not self.explorer.has_shown_a_frame:
             return []
         inputs = state.step, state.cluster, state.row, state.run, self.apart, width, height, self.look
@@ -151,7 +153,7 @@ class Centroids(Pane):
             x_names=(x.tolist(), [names[order[int(place)]] for place in x]),
             x_range=(-0.5, len(names) - 0.5),
             y_range=covering(np.append(drawn, [low, high])),
-            title=f"{state.run.cluster_title(focus)} · {step.sizes[focus]:,} {state.noun}s" * self.apart,
+            title=f"{state.run.cluster_title(focus)} · {counted(step.sizes[focus], state.noun)}" * self.apart,
             title_colour=cluster_colour(focus),
         )
 

@@ -8,17 +8,17 @@ from textual import events
 from textual.binding import BindingType
 
 from ...core.text import brief, counted
-from ..drawing.binning import Averager, Bins
+from ..drawing.binning import Bins
 from ..drawing.lines import TextLine, clipped, line_width
+from ..widgets.heat_pane import HeatPane
 from ..widgets.keys import cursor_keys, key
-from ..widgets.pane import Pane
 from .heat_picture import HeatPicture
 from .viewport import Window
 
 _ZOOM = 2
 
 
-class HeatMap(Pane):
+class HeatMap(HeatPane):
     NAME = "Heat map"
     BINDINGS: ClassVar[list[BindingType]] = [
         *cursor_keys("line"),
@@ -53,20 +53,9 @@ class HeatMap(Pane):
         self._followed = position, picture.lines
         picture.lay_out_rows()
 
-        values = state.run.data, state.view.columns_by_tree
-        averager = self.remembered(
-            f"averager {state.view.zscored}",
-            values,
-            lambda: Averager(state.matrix.values, state.column_order, state.view),
-        )
-        layout = (
-            picture.slots.starts.tobytes(),
-            picture.slots.stops.tobytes(),
-            picture.columns.starts.tobytes(),
-        )
         grouping = None if state.view.file_order else state.step
-        means = self.remembered("means", (averager, grouping, layout), lambda: picture.means(averager))
-        return picture.draw(means, self.column)
+        means = self.means(picture.order, picture.slots, picture.columns, grouping)
+        return picture.draw(means, self.limits, self.column)
 
     def heading(self) -> TextLine:
         state = self.state
@@ -90,8 +79,12 @@ class HeatMap(Pane):
         if state.row is not None:
             position = picture.position_of(state.row)
             return self._reading(Bins.even(position, 1, 1), 0, None, width)
-        per_line = self.rows.count / picture.lines
-        return [self.muted(f"a line averages {per_line:,.0f} {state.noun}s")] if per_line >= 1.5 else []
+        shares = (
+            (self.rows.count / len(picture.slots), f"{state.noun}s"),
+            (self.columns.count / picture.cells, "columns"),
+        )
+        averaged = " × ".join(f"{share:,.0f} {noun}" for share, noun in shares if share >= 1.5)
+        return [self.muted(f"a cell averages {averaged}")] if averaged else []
 
     def action_move(self, lines: int) -> None:
         if self.state.row is None:

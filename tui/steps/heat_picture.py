@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from ...core.matrix import Indices
-from ...core.viewing.colours import cluster_colour
-from ..drawing.binning import Averager, Bins
+from ...core.matrix import Floats, Indices
+from ...core.viewing.colours import ColourLimits, cluster_colour
+from ..drawing.binning import Bins
 from ..drawing.heat import colour_key, column_names, heat_lines, missing_key, slots_per_line
 from ..drawing.lines import TextLine, as_many_as_fit, fitted, padded
 from ..drawing.look import Look, ink
@@ -66,9 +66,9 @@ class HeatPicture:
         self.slots = Bins.of_groups(edges, self.lines, per_line)
         self.rows = self.slots.joined(per_line)
 
-    def draw(self, means: np.ndarray, column: int) -> list[TextLine]:
+    def draw(self, means: Floats, limits: ColourLimits, column: int) -> list[TextLine]:
         state, look = self.state, self.look
-        cells = heat_lines(means, self.slots.dividing, state.limits, look)
+        cells = heat_lines(means, self.slots.dividing, limits, look)
         cursor = None if state.row is None else self.rows.slot_of(self.position_of(state.row))
         across = self.columns.slot_of(column)
         if cursor is not None and across is not None:
@@ -94,12 +94,9 @@ class HeatPicture:
             column_names(
                 state.matrix.column_names, state.column_order, self.columns, self.left, self.width, look
             ),
-            self._key(bool(np.isnan(means[~self.slots.dividing]).any())),
+            self._key(limits, bool(np.isnan(means[~self.slots.dividing]).any())),
             *self.legends,
         ]
-
-    def means(self, averager: Averager) -> np.ndarray:
-        return averager.means(self.order, self.slots, self.columns)
 
     def position_of(self, row: int) -> int:
         return row if self.state.view.file_order else int(self.state.step.places[row])
@@ -173,9 +170,9 @@ class HeatPicture:
         paper = cell[0].style.bgcolor if cell[0].style else None
         return [*before, Segment("□", ink("#000000", paper and paper.name, bold=True)), *after]
 
-    def _key(self, has_gaps: bool) -> TextLine:
+    def _key(self, limits: ColourLimits, has_gaps: bool) -> TextLine:
         look, state = self.look, self.state
-        parts = [colour_key(state.limits, 11 if self.width < 70 else 22, look)]
+        parts = [colour_key(limits, 11 if self.width < 70 else 22, look)]
         if has_gaps:
             parts.append(missing_key(look))
         if len(state.step.moved):

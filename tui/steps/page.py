@@ -5,15 +5,15 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from ..widgets.heat_pane import COLOUR_KEYS, HeatPage
 from ..widgets.keys import key
-from ..widgets.page import COLOUR_KEYS, Page
 from .centroids import Centroids
 from .course import Course
 from .heat_map import HeatMap
 from .members import Members
 
 
-class StepsPage(Page):
+class StepsPage(HeatPage):
     SCOPED_CSS = False
     DEFAULT_CSS = """
     StepsPage { layout: grid; grid-size: 2 3; grid-rows: 1fr 1fr 6; }

@@ -13,14 +13,14 @@ from textual.binding import BindingType
 from ...core.text import brief, counted
 from ...core.trees.folding import Folding, fold
 from ...core.trees.result import Tree
-from ..drawing.binning import Averager, Bins
+from ..drawing.binning import Bins
 from ..drawing.dendrogram import HeightScale, branches, height_axis, tip_labels
 from ..drawing.heat import colour_key, column_names, heat_lines, slots_per_line
 from ..drawing.lines import TextLine, as_many_as_fit, fitted, line_width, shortened
 from ..drawing.look import ink
 from ..drawing.strips import legend, strip_down
+from ..widgets.heat_pane import HeatPane
 from ..widgets.keys import cursor_keys, key
-from ..widgets.pane import Pane
 
 if TYPE_CHECKING:
     from .page import TreePage
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _AXIS_LINES = 2
 
 
-class Dendrogram(Pane):
+class Dendrogram(HeatPane):
     NAME = "Tree"
     BINDINGS: ClassVar[list[BindingType]] = [
         *cursor_keys("line"),
@@ -57,23 +57,8 @@ class Dendrogram(Pane):
         left = scale.width + len(state.row_strips) + 1
         columns = Bins.even(0, state.matrix.shape[1], max(1, width - left - names_width - 2))
         slots = _slots(folding, slots_per_line(look))
-        inputs = (
-            folding.tree.merges,
-            folding.root,
-            len(folding),
-            len(columns),
-            look,
-            state.view.zscored,
-            state.view.columns_by_tree,
-        )
-        means = self.remembered(
-            "means",
-            (id(inputs[0]), *inputs[1:]),
-            lambda: Averager(state.matrix.values, state.column_order, state.view).means(
-                folding.tree.order, slots, columns
-            ),
-        )
-        cells = heat_lines(means, slots.dividing, state.limits, look)
+        means = self.means(folding.tree.order, slots, columns, self.page.run)
+        cells = heat_lines(means, slots.dividing, self.limits, look)
         strips = [strip_down(strip, slots, folding.tree.order, look) for strip in state.row_strips]
         cursor = None if state.row is None else folding.line_of(state.row)
         marked = np.sort(folding.tree.spans[state.marked, 0])
@@ -102,7 +87,7 @@ class Dendrogram(Pane):
         indent = Segment(" " * (left - scale.width))
         legends = [legend(strip, width, 1, look)[0] for strip in state.row_strips]
         key_line = shortened(
-            as_many_as_fit([colour_key(state.limits, 11, look), *legends], 4 * width), width - left
+            as_many_as_fit([colour_key(self.limits, 11, look), *legends], 4 * width), width - left
         )
         return [*lines, [*rule, indent, *names], [*heights, indent, *key_line]]
 
@@ -234,7 +219,7 @@ def _holds(tree: Tree, node: int, row: int) -> bool:
 
 
 def _roomiest(folding: Folding, tip: int, lines: int) -> int:
-    """The largest branch around `tip` whose rows each get a line; `tip` itself if it is too large for that."""
+    """The largest branch around `tip` whose rows each get a line; failing that, `tip` itself."""
     spans = folding.tree.spans
     around = (node for node in folding.unfolded.tolist() if spans[node, 0] <= spans[tip, 0] < spans[node, 1])
     return max([tip, *(node for node in around if spans[node, 1] - spans[node, 0] <= lines)])

@@ -17,14 +17,15 @@ from ...core.trees.options import TreeOptions
 from ...core.trees.result import Tree
 from ..drawing.lines import TextLine
 from ..widgets.cross_table import CellRows, Crossing, CrossTable
+from ..widgets.heat_pane import COLOUR_KEYS, HeatPage
 from ..widgets.keys import key
-from ..widgets.page import COLOUR_KEYS, ResultPage
+from ..widgets.page import ResultPage
 from .dendrogram import Dendrogram
 
 _MOST_CROSSED = 200
 
 
-class TreePage(ResultPage[TreeOptions]):
+class TreePage(ResultPage[TreeOptions], HeatPage):
     SCOPED_CSS = False
     DEFAULT_CSS = """
     TreePage { layout: horizontal; }

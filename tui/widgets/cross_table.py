@@ -32,7 +32,7 @@ class Crossing:
     clusters_down: bool = True
     clusters_across: bool = False
     paired: bool = False
-    """The groups are the same on both sides, so rows agree on the diagonal; otherwise in the best matching."""
+    """Both sides have the same groups, so rows agree on the diagonal and not by the best matching."""
 
     @property
     def partners(self) -> Indices:
@@ -189,7 +189,10 @@ class CellRows(RowListing):
             title = (
                 f"{crossing.comparison.first.titles[cell[0]]} × {crossing.comparison.second.titles[cell[1]]}"
             )
-        return [self.strong(title), self.muted(f" {counted(len(self.ordered()), self.state.noun)}")]
+        return [
+            self.strong(title),
+            self.muted(f" {counted(len(self.ordered()), self.state.noun)}" if crossing else ""),
+        ]
 
     @property
     def _cell(self) -> tuple[int, int] | None:

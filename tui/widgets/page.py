@@ -10,23 +10,11 @@ from ...core.errors import InputError
 from ...core.jobs.job import Job, Method
 from ...core.jobs.run import Run
 from ...core.table import Table
-from ...core.viewing.colours import ColourLimits
 from ..session.opening import run_on
 from ..session.pending import Pending
 from .canvas import Connected
-from .keys import key
 
 Kind = TypeVar("Kind", bound=Method)
-
-_CONTRAST = 1.25
-COLOUR_KEYS = [
-    key("z", "zscore", "Z-score the rows, for display only", "z-score"),
-    key(">", f"contrast({1 / _CONTRAST})", "Stronger or weaker colours", "colours", shown_as="> <"),
-    key("<", f"contrast({_CONTRAST})"),
-    key("|", "limits", "Type the colour limits"),
-    key("T", "column_tree", "Columns ordered by a tree, or as in the file"),
-]
-"""For a page with a heat map."""
 
 
 class Page(Widget, Connected):
@@ -62,27 +50,6 @@ class Page(Widget, Connected):
     def extra_tables(self) -> Mapping[str, Table]:
         """Those that are on screen but no part of the run."""
         return {}
-
-    def action_zscore(self) -> None:
-        self.session.change_view(zscored=not self.state.view.zscored, limits=None)
-
-    def action_column_tree(self) -> None:
-        self.session.toggle_column_tree()
-
-    def action_contrast(self, factor: float) -> None:
-        limits = self.state.limits.scaled(factor)
-        if 0 < limits.high - limits.low < float("inf"):
-            self.session.change_view(limits=limits)
-
-    def action_limits(self) -> None:
-        from ..dialogs.prompt import Prompt
-
-        def accept(text: str) -> None:
-            self.session.change_view(limits=ColourLimits.parsed(text) if text.strip() else None)
-
-        now = f"{self.state.limits.low:.4g} {self.state.limits.high:.4g}"
-        help = "The values for full blue and full red. Empty takes those of the data."
-        self.app.push_screen(Prompt("Colour limits", help, accept, now))
 
 
 class ResultPage(Page, Generic[Kind]):

@@ -59,5 +59,7 @@ class RowListing(Listing):
         texts = []
         for row in items.tolist():
             symbol = symbols[row] if symbols and symbols[row].lower() not in rows.names[row].lower() else ""
-            texts.append(": ".join(dict.fromkeys(filter(None, [symbol, descriptions and descriptions[row]]))))
+            texts.append(
+                ": ".join(dict.fromkeys(filter(None, [symbol, descriptions[row] if descriptions else ""])))
+            )
         return texts
