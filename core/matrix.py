@@ -140,7 +140,8 @@ def as_matrix(data: MatrixLike) -> Matrix:
     if hasattr(data, "select_dtypes"):
         return _from_frame(data)
     try:
-        values = np.ascontiguousarray(data, dtype=np.float64)
+        present = cast("Any", data).astype(np.float64).filled(np.nan) if hasattr(data, "filled") else data
+        values = np.ascontiguousarray(present, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"The data is not a table of numbers: {error}.") from None
     if values.ndim != 2:
@@ -149,6 +150,10 @@ def as_matrix(data: MatrixLike) -> Matrix:
 
 
 def _from_frame(frame: Any) -> Matrix:
+    if not frame.select_dtypes(["object", "string"]).empty:
+        frame = frame.infer_objects()
+        for key, column in frame.select_dtypes(["object", "string"]).items():
+            _refuse_numbers_as_text(str(key), column.dropna())
     numbers = frame.select_dtypes("number")
     annotations = {
         str(key): tuple(column.astype("string").fillna(""))
@@ -159,3 +164,12 @@ def _from_frame(frame: Any) -> Matrix:
         Axis(tuple(map(str, frame.index)), annotations, title=str(frame.index.name or "")),
         Axis(tuple(map(str, numbers.columns))),
     )
+
+
+def _refuse_numbers_as_text(key: str, cells: Any) -> None:
+    """One bad cell makes pandas read a column as text. Whole numbers may well be ids or classes."""
+    is_fraction = cells.astype(str).str.fullmatch(r"\s*[-+]?[0-9]*[.,][0-9]+([eE][-+]?[0-9]+)?\s*")
+    if 2 * is_fraction.sum() > len(cells):
+        raise InputError(
+            f"Column {key!r} holds numbers as text; convert it with pandas.to_numeric, or drop it."
+        )

@@ -140,7 +140,11 @@ def _per_row(labels: Any, names: Texts) -> Sequence[Any]:
     if hasattr(labels, "keys"):
         keys = tuple(map(str, labels.keys()))
         by_name = dict(zip(keys, labels.values() if isinstance(labels, Mapping) else labels, strict=False))
-        if isinstance(labels, Mapping) or (len(by_name) == len(keys) and by_name.keys() >= set(names)):
+        # An index of numbers that only overlaps the names counts from 0, and goes by position.
+        is_named = by_name.keys() >= set(names) or any(
+            name in by_name and not name.isdecimal() for name in names
+        )
+        if isinstance(labels, Mapping) or (len(by_name) == len(keys) and is_named):
             return [by_name.get(name) for name in names]
     if getattr(labels, "ndim", 1) != 1 or len(labels) != len(names):
         raise InputError(

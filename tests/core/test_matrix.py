@@ -2,9 +2,11 @@ import tracemalloc
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+import pytest
 
-from clustty.core import prepare
-from clustty.core.matrix import Axis
+from clustty.core import InputError, prepare
+from clustty.core.matrix import Axis, as_matrix
 
 
 def test_numbered_rows_are_named_like_any_others():
@@ -22,3 +24,14 @@ def test_an_array_costs_no_names_until_they_are_read():
     tracemalloc.stop()
     assert held < 2 * x.nbytes
     assert data.all_rows.names[-1] == "200000"
+
+
+def test_masked_values_are_missing():
+    np.testing.assert_array_equal(as_matrix(np.ma.masked_equal([[1, -9]], -9)).values, [[1, np.nan]])
+
+
+def test_a_column_of_numbers_never_becomes_an_annotation():
+    frame = pd.DataFrame({"a": [1.5, 2.5, 3.5], "b": [4, 5, 6], "class": ["1", "2", "1"]})
+    assert as_matrix(frame.astype(object)).column_names == ("a", "b")
+    with pytest.raises(InputError, match="'a' holds numbers as text"):
+        as_matrix(frame.assign(a=["1.5", "n.d.", "3.5"]))

@@ -120,6 +120,13 @@ def test_labels_come_in_many_forms():
     assert "50 rows with no label" in numbered.data.notes[-1]
 
 
+def test_a_series_that_lacks_a_name_is_still_joined_by_name():
+    frame = IRIS.to_frame().rename(index="s{}".format)
+    labels = pd.Series(SPECIES, frame.index).rename({"s1": "other"})[::-1]
+    result = classify(frame, labels)
+    assert (result.test_names[0], result.predicted[0], len(result.test)) == ("s2", "setosa", 149)
+
+
 def test_a_class_may_have_a_comma():
     labels = np.repeat(["lung, left", "lung", "liver"], 50)
     assert classify(IRIS, labels, classes="lung, left,liver").classes == ("lung, left", "liver")
