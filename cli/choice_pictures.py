@@ -35,7 +35,7 @@ def intra_scatters(choice: ChoiceOfK, width: int) -> Picture:
     x, y = projection.plane(View(scatter_on_components=True)).points.T
     plots = [
         Plot(
-            dots=Dots(x, y, each.history.assignment(each.iterations), [*map(cluster_colour, range(each.k))]),
+            dots=Dots(x, y, each.history.assignment(), [*map(cluster_colour, range(each.k))]),
             title=f"PC2, coloured at k = {each.k}",
             x_title="PC1",
         )

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..core.clustering.tables import clustering_summary, clustering_tables
-
 if TYPE_CHECKING:
     from ..core.jobs.run import Run
     from .printer import Printer
@@ -13,13 +11,13 @@ if TYPE_CHECKING:
 _MOST_MISPLACED = 20
 
 
-def print_clusters(run: Run, printer: Printer, *introduction: str) -> None:
+def print_clusters(run: Run, printer: Printer) -> None:
     """A pipe gets the members; a terminal, which has had a picture, how they stand to the labels."""
-    tables = clustering_tables(run)
+    tables = run.tables()
     if not printer.on_terminal:
         printer.table(tables["members"], main=True)
     elif "labels" in tables:
         printer.table(tables["labels"])
         if misplaced := tables["misplaced"]:
             printer.table(misplaced, most_rows=_MOST_MISPLACED)
-    printer.summary(*introduction, *clustering_summary(run))
+    printer.summary(*run.summary())

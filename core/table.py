@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import getitem
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,6 +38,33 @@ class Table:
         import pandas as pd
 
         return pd.DataFrame(dict(self.columns))
+
+
+class LazyTables(Mapping[str, Table]):
+    """Tables by name, each computed when it is looked up."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], Table]]) -> None:
+        self._makers = makers
+
+    def __repr__(self) -> str:
+        return f"<Tables: {', '.join(self)}>"
+
+    def __getitem__(self, name: str) -> Table:
+        return self._makers[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
+def joined_tables(groups: Iterable[Mapping[str, Table]]) -> LazyTables:
+    """The tables of all `groups` in their order, with none computed yet."""
+    return LazyTables({name: partial(getitem, group, name) for group in groups for name in group})
 
 
 def named_columns(columns: Iterable[tuple[str, Any]]) -> dict[str, Any]:

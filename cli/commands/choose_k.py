@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...core.choosing.options import ChooseKOptions
+from ...core.jobs.run import Run
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ..completion import sources
@@ -15,8 +16,6 @@ from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
-    from ...core.choosing.result import ChoiceOfK
-    from ...core.jobs.run import Run
     from ..printer import Printer
 
 
@@ -36,11 +35,12 @@ def command(source: str, **values: Any) -> None:
       clustty choose-k tumours --by gap --references 200 --algorithm hartigan-wong --restarts 25
       clustty choose-k tumours --prep pca=2 -k 2..20 --by intra
     """
-    run_and_report(job_from(source, ChooseKOptions, values), values, lambda run: _choice(run).facts(), _show)
+    run_and_report(job_from(source, ChooseKOptions, values), values, Run.facts, _show)
 
 
 def _show(run: Run, printer: Printer) -> None:
-    choice = _choice(run)
+    choice = run.choice
+    assert choice is not None
     scores = choice.tables()["scores"]
     if printer.on_terminal:
         from ..choice_pictures import curves_picture, intra_scatters, tables_that_fit
@@ -52,8 +52,3 @@ def _show(run: Run, printer: Printer) -> None:
     else:
         printer.table(scores, main=True)
     printer.summary(*choice.summary())
-
-
-def _choice(run: Run) -> ChoiceOfK:
-    assert run.choice is not None
-    return run.choice

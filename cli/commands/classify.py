@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.classifying import report
 from ...core.classifying.options import ClassifyOptions
+from ...core.jobs.run import Run
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ...core.table import Table, named_columns
@@ -19,7 +20,6 @@ from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
     from ...core.classifying.result import Classification
-    from ...core.jobs.run import Run
     from ..printer import Printer
 
 _FEWEST_ROWS_SHOWN, _MOST_ROWS_SHOWN = 8, 20
@@ -40,16 +40,12 @@ def command(source: str, **values: Any) -> None:
       clustty classify data.csv --labels types.csv --method qda --prep cols:sample=3 --train-fraction 0.6
       clustty classify data.csv --labels types.csv --method lda --shrinkage 0.1 --predict new.csv
     """
-    run_and_report(job_from(source, ClassifyOptions, values), values, lambda run: _result(run).facts(), _show)
-
-
-def _result(run: Run) -> Classification:
-    assert run.classification
-    return run.classification
+    run_and_report(job_from(source, ClassifyOptions, values), values, Run.facts, _show)
 
 
 def _show(run: Run, printer: Printer) -> None:
-    result = _result(run)
+    result = run.classification
+    assert result is not None
     if printer.on_terminal:
         for method in range(len(result.outcomes)):
             _show_method(result, method, printer)

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...core.comparing.runs import clustering_of
-from ...core.interpreting.distinguishing import contrasts
 from ...core.interpreting.enrichment import enrich
 from ...core.interpreting.options import EnrichOptions
 from ...core.saving.archive import load_run
@@ -38,7 +36,7 @@ def command(run: str, **values: Any) -> None:
     run_and_report(
         saved.job,
         values,
-        lambda run: found(run).facts() | {"distinguishing": contrasts(clustering_of(run)).table().records()},
+        lambda run: found(run).facts() | {"distinguishing": run.tables()["columns"].records()},
         lambda run, printer: _show(run, found(run), printer),
         work=lambda *_: saved,
         extra={"enrichment": lambda run: found(run).table()},

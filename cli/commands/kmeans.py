@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...core.clustering.options import STARTS, KMeansOptions
-from ...core.clustering.tables import clustering_facts
 from ...core.errors import InputError
+from ...core.jobs.run import Run
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ..cluster_report import print_clusters
@@ -18,7 +18,6 @@ from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
-    from ...core.jobs.run import Run
     from ..printer import Printer
 
 
@@ -40,7 +39,7 @@ def command(source: str, **values: Any) -> None:
         raise InputError(
             "Say how many clusters with -k, as in -k 3; `clustty choose-k` compares a range of k."
         )
-    run_and_report(job, values, clustering_facts, _show)
+    run_and_report(job, values, Run.facts, _show)
 
 
 def _show(run: Run, printer: Printer) -> None:

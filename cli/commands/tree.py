@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...core.clustering.tables import clustering_facts
+from ...core.jobs.run import Run
 from ...core.options import Options, option
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
@@ -20,7 +20,6 @@ from ..options import chosen, job_from, options_of
 from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
-    from ...core.jobs.run import Run
     from ..printer import Printer
 
 _LEAST_LINES, _OTHER_LINES = 16, 8
@@ -46,12 +45,7 @@ def command(source: str, **values: Any) -> None:
     """
     lines = chosen(DrawingOptions, values).lines
     job = job_from(source, TreeOptions, values)
-    run_and_report(job, values, _facts, lambda run, printer: _show(run, printer, lines))
-
-
-def _facts(run: Run) -> dict[str, Any]:
-    assert run.tree is not None
-    return run.tree.facts() | (clustering_facts(run) if run.clustering else {})
+    run_and_report(job, values, Run.facts, lambda run, printer: _show(run, printer, lines))
 
 
 def _show(run: Run, printer: Printer, lines: int | None) -> None:
@@ -64,7 +58,7 @@ def _show(run: Run, printer: Printer, lines: int | None) -> None:
         printer.picture(lambda width: draw_dendrogram(folding, width))
         printer.console.line()
     if run.clustering:
-        print_clusters(run, printer, *tree.summary())
+        print_clusters(run, printer)
         return
     if not printer.on_terminal:
         printer.table(tree.tables()["merges"], main=True)

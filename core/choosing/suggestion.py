@@ -59,9 +59,7 @@ def suggest_k(
         search = Search(space, options)
     else:
         search = Search.of(space, options, ks, report)
-    labels = np.array(
-        [history.assignment(history.last) for history, _ in search.best_of_each(ks, seed, report)]
-    )
+    labels = np.array([history.assignment() for history, _ in search.best_of_each(ks, seed, report)])
     widths = widths_of(space, labels, part_of(progress, _CHOOSING, 0.8, 1)).mean(axis=1)
     best = int(widths.argmax())
     sample = f", on a sample of {len(rows):,} rows" if len(rows) < count else ""

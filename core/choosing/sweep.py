@@ -73,7 +73,7 @@ def choose_k(
     if set(options.methods) - {"sse"}:
         scored = scored_rows(rows, seed)
         space, notes = space.take(scored), notes + sampling_notes(rows)
-        labels = np.array([history.assignment(history.last)[scored] for history in histories])
+        labels = np.array([history.assignment()[scored] for history in histories])
         if "silhouette" in options.methods:
             scores["silhouette"] = widths_of(space, labels, progress).mean(axis=1)
         if "gap" in options.methods:

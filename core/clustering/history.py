@@ -57,8 +57,8 @@ class History:
         last_move = max((number for number, count in enumerate(self.moved_counts, 1) if count), default=0)
         return last_move + 1 if last_move < self.last else None
 
-    def assignment(self, iteration: int) -> Indices:
-        """Each row's cluster, from 0, at the end of `iteration`."""
+    def assignment(self, iteration: int | None = None) -> Indices:
+        """Each row's cluster, from 0, at the end of `iteration` or of the run."""
         clusters = self.first_assignment.copy()
         for each in self.iterations[:iteration]:
             clusters[each.moved] = each.destinations

@@ -1,8 +1,11 @@
 """A clustering and its history: the one result behind every view and export."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -11,6 +14,10 @@ from ..preparing.prepared import Prepared
 from .distances import DISTANCES, Distance
 from .history import History
 from .rules import best_update, means, refilled
+
+if TYPE_CHECKING:
+    from ..table import Table
+    from .report import Report
 
 _CELLS_PER_BLOCK = 1 << 18
 _SAME_SSE = 1e-9
@@ -29,7 +36,10 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    """Methods that take an iteration speak of the rows of `data.matrix`; `labels` covers `names`."""
+    """Methods that take an iteration speak of the rows of `data.matrix`; `labels` covers `names`.
+
+    An iteration of None is the last.
+    """
 
     data: Prepared
     history: History
@@ -49,11 +59,11 @@ class Clustering:
     @cached_property
     def labels(self) -> Indices:
         """The final cluster of each of `names`, from 0; −1 for a row that was set aside."""
-        return self.data.spread(self.history.assignment(self.iterations), -1)
+        return self.data.spread(self.history.assignment(), -1)
 
     @property
     def centroids(self) -> Floats:
-        return self.centroids_at(self.iterations)
+        return self.centroids_at(None)
 
     @property
     def sse(self) -> float:
@@ -61,7 +71,7 @@ class Clustering:
 
     @property
     def sizes(self) -> Indices:
-        return np.bincount(self.history.assignment(self.iterations), minlength=self.k)
+        return np.bincount(self.history.assignment(), minlength=self.k)
 
     @property
     def k(self) -> int:
@@ -93,20 +103,21 @@ class Clustering:
         """The rows on the scale of the centroids, for drawing the two together."""
         return self.points if self.history.centroids is None else self.data.filled
 
-    def centroids_at(self, iteration: int) -> Floats:
+    def centroids_at(self, iteration: int | None) -> Floats:
         """k × columns."""
+        iteration = self.iterations if iteration is None else iteration
         if self.history.centroids is not None:
             return self.history.centroids[iteration]
         if iteration not in self._derived_centroids:
             self._derived_centroids[iteration] = self._derive_centroids(iteration)
         return self._derived_centroids[iteration]
 
-    def scores(self, iteration: int, rows: Indices | slice) -> Floats:
+    def scores(self, iteration: int | None, rows: Indices | slice) -> Floats:
         """The distance from, or similarity of, `rows` to every centroid."""
         centroids = self.distance.space(self.centroids_at(iteration))
         return self.distance.scores(self.distance.costs(self.points[rows], centroids))
 
-    def fit(self, iteration: int, rows: Indices | None = None) -> Fit:
+    def fit(self, iteration: int | None = None, rows: Indices | None = None) -> Fit:
         """Of `rows`, or of all."""
         clusters = self.history.assignment(iteration)
         rows = np.arange(len(clusters)) if rows is None else rows
@@ -124,6 +135,22 @@ class Clustering:
             margin[block] = badness[own[0], runner_up[block]] - sign * score[block]
         return Fit(score, margin if self.k > 1 else np.full(len(rows), np.nan), runner_up)
 
+    def tables(self) -> Mapping[str, Table]:
+        """The members first. Each is computed when it is looked up."""
+        return self._report.tables()
+
+    def facts(self) -> dict[str, Any]:
+        return self._report.facts()
+
+    def summary(self) -> Texts:
+        return self._report.summary()
+
+    @property
+    def _report(self) -> Report:
+        from .report import Report
+
+        return Report(self)
+
     @cached_property
     def _derived_centroids(self) -> dict[int, Floats]:
         return {0: self.history.start}
@@ -136,3 +163,8 @@ class Clustering:
             self.history.assignment(iteration - 1), self.history.iterations[iteration - 1].refills
         )
         return best_update(self.distance)(self.points, members, self.k)
+
+
+def cluster_title(cluster: int, names: Mapping[int, str]) -> str:
+    """'2', or '2 G1 phase' once it is named."""
+    return f"{cluster + 1} {names.get(cluster, '')}".strip()

@@ -1,4 +1,4 @@
-"""A run's clusters against its known labels, another run, or its own previous iteration."""
+"""A run's clusters against those of another run, or of its own previous iteration."""
 
 from __future__ import annotations
 
@@ -19,14 +19,6 @@ if TYPE_CHECKING:
     from ..trees.result import Tree
 
 
-def against_labels(run: Run, iteration: int | None = None) -> Comparison | None:
-    """Clusters × classes over the rows of `run.data.matrix`; None if no row is labelled."""
-    labels = run.data.matrix.rows.labels
-    if labels is None or not any(labels):
-        return None
-    return Comparison(clusters_of(run, iteration), Partition.of_labels(labels))
-
-
 def between_iterations(run: Run, before: int, after: int) -> Comparison:
     """The flow of rows, from × to."""
     return Comparison(clusters_of(run, before), clusters_of(run, after))
@@ -43,8 +35,7 @@ def between_runs(first: Run, second: Run) -> Comparison:
 def clusters_of(run: Run, iteration: int | None = None) -> Partition:
     """At `iteration`, or at the end."""
     history = clustering_of(run).history
-    clusters = history.assignment(history.last if iteration is None else iteration)
-    return Partition(clusters, tuple(map(run.cluster_title, range(history.k))))
+    return Partition(history.assignment(iteration), tuple(map(run.cluster_title, range(history.k))))
 
 
 def clustering_of(result: Run | Tree | Clustering) -> Clustering:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..clustering.tables import clustering_tables
 from ..matrix import Texts
-from ..table import Table
+from ..table import Table, joined_tables
 from .notes import notes_table, set_aside_table
 
 if TYPE_CHECKING:
@@ -99,13 +97,9 @@ def foreseen(job: Job, extra: Sequence[str] = ()) -> list[Export]:
 
 
 def tables_of(run: Run, extra: Mapping[str, Table] | None = None) -> Mapping[str, Table]:
-    """The tables of all its results, the main one first."""
-    results = (result.tables() for result in (run.tree, run.choice, run.classification) if result)
+    """The tables of all its results, the main one first, and those of its notes."""
     set_aside = {"set_aside": set_aside_table(run)} if run.data.set_aside else {}
-    clusters = clustering_tables(run) if run.clustering else {}
-    groups: list[Any] = [extra or {}, clusters, *results, set_aside, {"notes": notes_table(run)}]
-    # A ChainMap lists the keys of its last map first.
-    return ChainMap(*reversed(groups))
+    return joined_tables([extra or {}, run.tables(), set_aside, {"notes": notes_table(run)}])
 
 
 def _parts(**present: object) -> set[str]:

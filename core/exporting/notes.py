@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..clustering.tables import clustering_summary
 from ..table import Table
 
 if TYPE_CHECKING:
@@ -19,16 +18,9 @@ def notes_table(run: Run) -> Table:
         *(("input sha256", checksum) for checksum in [run.data.matrix.checksum] if checksum),
         *(("data", note) for note in run.data.notes),
         ("data", f"{rows:,} rows × {columns:,} columns after preparing."),
-        *(("result", finding) for finding in findings(run)),
+        *(("result", finding) for finding in run.summary()),
     ]
     return Table("Notes", dict(zip(("about", "note"), zip(*notes, strict=True), strict=True)))
-
-
-def findings(run: Run) -> list[str]:
-    lines = [
-        line for result in (run.tree, run.choice, run.classification) if result for line in result.summary()
-    ]
-    return lines + list(clustering_summary(run) if run.clustering else ())
 
 
 def set_aside_table(run: Run) -> Table:

@@ -49,7 +49,7 @@ class Contrasts:
 
 def contrasts(clustering: Clustering, iteration: int | None = None) -> Contrasts:
     values, k = clustering.profiles, clustering.k
-    clusters = clustering.history.assignment(clustering.iterations if iteration is None else iteration)
+    clusters = clustering.history.assignment(iteration)
     n, origin = len(values), values[0]
     sums, squares = np.zeros((k, len(origin))), np.zeros(len(origin))
     size = max(1, _CELLS_PER_BLOCK // len(origin))

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..clustering.result import Clustering
+from ..clustering.result import Clustering, cluster_title
+from ..matrix import Texts
 from ..preparing.prepared import Prepared
+from ..table import Table, joined_tables
 from .job import Job
 
 if TYPE_CHECKING:
     from ..choosing.result import ChoiceOfK
     from ..classifying.result import Classification
+    from ..clustering.report import Report
     from ..trees.result import Tree
 
 
@@ -30,5 +33,22 @@ class Run:
     """The names that the user gave, by cluster from 0."""
 
     def cluster_title(self, cluster: int) -> str:
-        """'2', or '2 G1 phase' once it is named."""
-        return f"{cluster + 1} {self.cluster_names.get(cluster, '')}".strip()
+        return cluster_title(cluster, self.cluster_names)
+
+    def tables(self) -> Mapping[str, Table]:
+        """Those of all its results, the main one first."""
+        return joined_tables(result.tables() for result in reversed(self._results()))
+
+    def facts(self) -> dict[str, Any]:
+        return {key: fact for result in self._results() for key, fact in result.facts().items()}
+
+    def summary(self) -> Texts:
+        return tuple(line for result in self._results() for line in result.summary())
+
+    def _results(self) -> list[ChoiceOfK | Tree | Classification | Report]:
+        """The clusters come last, as the outcome of a tree or a choice of k."""
+        from ..clustering.report import Report
+
+        leaf_order = self.tree.order if self.tree else None
+        clusters = Report(self.clustering, self.cluster_names, leaf_order) if self.clustering else None
+        return [result for result in (self.choice, self.tree, self.classification, clusters) if result]

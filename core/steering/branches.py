@@ -20,7 +20,7 @@ from ..jobs.carrying import with_file, with_start
 from ..jobs.execute import analyse, reads_saved_data
 from ..jobs.job import Job, LegacyOptions
 from ..jobs.run import Run
-from ..matrix import Floats, Indices
+from ..matrix import Indices
 from ..preparing.pipeline import prepare
 from ..preparing.prepared import Prepared, StepReport
 from ..preparing.steps.filters import member_lines
@@ -51,7 +51,7 @@ def split(run: Run, cluster: int, iteration: int | None = None, progress: Progre
     members = _members(run, cluster, iteration, at_least=2)
     rows, distance = run.data.filled[members], _distance_name(run)
     halves = kmeans(rows, 2, distance=distance, seed=job.preparing.seed, progress=progress).centroids
-    centroids = np.vstack([_centroids(run, iteration), halves[1]])
+    centroids = np.vstack([clustering_of(run).centroids_at(iteration), halves[1]])
     centroids[cluster] = halves[0]
     about = f"Split cluster {run.cluster_title(cluster)}"
     return Branch(with_start(job, centroids), run.data, about, run.cluster_names)
@@ -62,7 +62,7 @@ def merge(run: Run, first: int, second: int, iteration: int | None = None) -> Br
     if first == second:
         raise InputError("Choose two different clusters to merge.")
     clustering, (kept, gone) = clustering_of(run), sorted((first, second))
-    centroids = _centroids(run, iteration).copy()
+    centroids = clustering.centroids_at(iteration).copy()
     rows = clustering.points[np.isin(clusters_of(run, iteration).groups, (kept, gone))]
     if len(rows):
         centroids[kept] = best_update(clustering.distance)(rows, np.zeros(len(rows), dtype=np.int32), 1)[0]
@@ -77,7 +77,7 @@ def merge(run: Run, first: int, second: int, iteration: int | None = None) -> Br
 
 def start_from_row(run: Run, row: int, iteration: int | None = None) -> Branch:
     """One more cluster, which starts on `row` of `run.data.matrix`."""
-    centroids = np.vstack([_centroids(run, iteration), clustering_of(run).points[row]])
+    centroids = np.vstack([clustering_of(run).centroids_at(iteration), clustering_of(run).points[row]])
     about = f"Started cluster {len(centroids)} from {run.data.matrix.row_names[row]}"
     return Branch(with_start(as_kmeans(run), centroids), run.data, about, run.cluster_names)
 
@@ -136,11 +136,6 @@ def as_kmeans(run: Run) -> Job:
 def _distance_name(run: Run) -> str:
     name = clustering_of(run).distance_name
     return name if name in OFFERED_DISTANCES else CORRELATION.name
-
-
-def _centroids(run: Run, iteration: int | None) -> Floats:
-    clustering = clustering_of(run)
-    return clustering.centroids_at(clustering.iterations if iteration is None else iteration)
 
 
 def _members(run: Run, cluster: int, iteration: int | None, *, at_least: int) -> Indices:

@@ -105,7 +105,7 @@ class Tree:
         return Clustering(self.data, history, self.distance_name, "tree")
 
     def tables(self) -> dict[str, Table]:
-        """Those of the cut come from `clustering_tables`."""
+        """Those of the cut are in `clustering.tables()`."""
         rows, n = self.data.matrix.rows.take(self.order), len(self.order)
         node_names = np.array(
             [*self.data.matrix.row_names, *(f"merge {i}" for i in range(1, n))], dtype=object

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 def final_order(clustering: Clustering) -> Indices:
     """The rows by final cluster, and within each from the most typical to the least."""
-    score = clustering.fit(clustering.iterations).score
+    score = clustering.fit().score
     by_fit = np.argsort(-score if clustering.distance.spherical else score, kind="stable")
-    return grouped(by_fit, clustering.history.assignment(clustering.iterations))
+    return grouped(by_fit, clustering.history.assignment())
 
 
 def grouped(order: Indices, clusters: Indices) -> Indices:
@@ -33,5 +33,4 @@ def shown_order(run: "Run", view: View) -> Indices:
     if run.tree:
         return run.tree.order
     assert run.clustering is not None
-    iteration = run.clustering.iterations if view.iteration is None else view.iteration
-    return grouped(final_order(run.clustering), run.clustering.history.assignment(iteration))
+    return grouped(final_order(run.clustering), run.clustering.history.assignment(view.iteration))

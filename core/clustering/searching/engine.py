@@ -60,7 +60,7 @@ class Search:
         history, final_sse = self._run(
             k, self.options.init, draw_starts(self.space, k, self.options, seed), progress
         )
-        clusters = history.assignment(history.last)
+        clusters = history.assignment()
         first_members = np.full(k, len(clusters))
         first_members[clusters[::-1]] = np.arange(len(clusters))[::-1]
         by_size = np.lexsort((first_members, -np.bincount(clusters, minlength=k)))

@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from clustty.core import kmeans
-from clustty.core.clustering.tables import clustering_facts, clustering_summary, clustering_tables
+from clustty.core.clustering.result import Clustering
 from clustty.core.jobs.run import Run
 from clustty.core.matrix import Axis, Matrix
 
@@ -19,7 +17,7 @@ def run():
 
 
 def test_members_keep_file_order_annotations_and_the_rows_set_aside(run):
-    members = clustering_tables(run)["members"]
+    members = run.tables()["members"]
     assert [*members.columns] == [
         "name",
         "cluster",
@@ -39,7 +37,7 @@ def test_members_keep_file_order_annotations_and_the_rows_set_aside(run):
 
 
 def test_sizes_centroids_and_history(run):
-    tables = clustering_tables(run)
+    tables = run.tables()
     assert tables["sizes"]["sse"].tolist() == pytest.approx([2, 4.5])
     assert list(tables["centroids"].rows()) == [("cluster 1", 1, 0), ("cluster 2 late", 11.5, 0)]
     assert list(tables["history"].rows())[:4] == [(0, 1, 0, 0), (0, 2, 1, 0), (1, 1, 0, 0), (1, 2, 6.5, 0)]
@@ -47,14 +45,14 @@ def test_sizes_centroids_and_history(run):
 
 
 def test_the_labels_give_a_cross_table_and_the_misplaced_rows(run):
-    tables = clustering_tables(run)
+    tables = run.tables()
     assert list(tables["labels"].rows()) == [(1, "x", 2, 1), (2, "y", 0, 1)]
     assert list(tables["misplaced"].rows()) == [("c", "y", 1, "x", pytest.approx(8.5))]
-    assert clustering_summary(run)[-1].startswith("Against the labels: 1 error in 4 rows (1 unlabelled row")
+    assert run.summary()[-1].startswith("Against the labels: 1 error in 4 rows (1 unlabelled row")
 
 
 def test_facts_count_from_one_with_an_sse_per_iteration(run):
-    facts = clustering_facts(run)
+    facts = run.facts()
     assert facts["clusters"] == [1, None, 1, 1, 2, 2]
     assert (facts["sse_start"], facts["sse_by_iteration"].tolist(), facts["iterations"]) == (
         226,
@@ -66,11 +64,18 @@ def test_facts_count_from_one_with_an_sse_per_iteration(run):
 
 def test_the_sse_of_the_clusters_adds_up_by_correlation():
     clustering = kmeans(np.random.default_rng(0).normal(size=(50, 6)), 3, distance="correlation")
-    tables = clustering_tables(Run(None, clustering.data, clustering))
+    tables = clustering.tables()
     assert tables["sizes"]["sse"].sum() == pytest.approx(clustering.sse)
     assert "labels" not in tables
 
 
-def test_listing_the_tables_computes_none(run):
-    assert next(iter(clustering_tables(replace(run, clustering=None)))) == "members"
-    assert "history" in clustering_tables(replace(run, clustering=None))
+def test_listing_the_tables_computes_none(run, monkeypatch):
+    monkeypatch.delattr(Clustering, "centroids_at")
+    assert next(iter(run.tables())) == "members"
+    assert "history" in run.tables()
+
+
+def test_a_clustering_reports_as_its_run_does(run):
+    assert run.clustering.summary() == run.summary()
+    assert run.clustering.facts()["misplaced"] == ["c"]
+    assert run.clustering.tables()["labels"].records() == run.tables()["labels"].records()

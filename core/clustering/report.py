@@ -1,0 +1,209 @@
+"""A clustering as tables, JSON and sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ..comparing.comparison import Comparison
+from ..comparing.partition import Partition
+from ..interpreting.distinguishing import contrasts
+from ..matrix import Floats, Indices, Texts
+from ..table import LazyTables, Table, named_columns
+from ..text import brief, counted
+from ..viewing.order import final_order
+from .result import Clustering, cluster_title
+
+_MOST_SIZES_LISTED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    clustering: Clustering
+    cluster_names: Mapping[int, str] = field(default_factory=dict)
+    """The names that the user gave, by cluster from 0."""
+    leaf_order: Indices | None = None
+    """Of the tree whose cut this is."""
+
+    def tables(self) -> Mapping[str, Table]:
+        makers = {
+            "members": self._members,
+            "sizes": self._sizes,
+            "centroids": self._centroids,
+            "columns": lambda: contrasts(self.clustering).table(),
+        }
+        if self._has_iterations:
+            makers |= {"history": self._centroid_history, "iterations": self._iterations}
+        if comparison := self._against_labels:
+            makers["labels"] = partial(_cross_table, comparison)
+            makers["misplaced"] = partial(_misplaced, self.clustering, comparison)
+        return LazyTables(makers)
+
+    def facts(self) -> dict[str, Any]:
+        clustering, data, history = self.clustering, self.clustering.data, self.clustering.history
+        facts: dict[str, Any] = {
+            "names": clustering.names,
+            "clusters": data.spread(history.assignment() + 1, None).tolist(),
+            "sizes": clustering.sizes,
+            "column_names": data.matrix.column_names,
+            "centroids": clustering.centroids,
+            "sse": clustering.sse,
+        }
+        if self._has_iterations:
+            facts |= {
+                "sse_start": history.first_sse,
+                "sse_by_iteration": history.sse[1:],
+                "moved": history.moved_counts,
+                "iterations": clustering.iterations,
+                "stop_reason": clustering.stop_reason,
+                "restart_sse": clustering.restart_sse,
+                "restarts_at_best": clustering.restarts_at_best,
+            }
+        if comparison := self._against_labels:
+            facts |= {
+                "classes": comparison.second.titles,
+                "cross_table": comparison.counts,
+                "adjusted_rand": comparison.adjusted_rand,
+                "errors": comparison.errors,
+                "misplaced": [data.matrix.row_names[row] for row in comparison.misplaced],
+                "unlabelled": comparison.left_out,
+            }
+        return facts
+
+    def summary(self) -> Texts:
+        clustering = self.clustering
+        sizes = _sizes_text(clustering.sizes.tolist())
+        lines = [f"{counted(clustering.k, 'cluster')} of {sizes} rows; SSE {brief(clustering.sse, 6)}."]
+        if self._has_iterations:
+            iterations = counted(clustering.iterations, "iteration")
+            lines.append(f"Stopped after {iterations}: {clustering.stop_reason}.")
+        if (restarts := len(clustering.restart_sse)) > 1:
+            found = clustering.restarts_at_best
+            advice = "; more --restarts may find a better one" if found == 1 else ""
+            lines.append(f"{found:,} of {restarts:,} restarts found this best result{advice}.")
+        if comparison := self._against_labels:
+            errors = f"{counted(comparison.errors, 'error')} in {counted(comparison.compared, 'row')}"
+            if comparison.left_out:
+                errors += f" ({counted(comparison.left_out, 'unlabelled row')} left out)"
+            lines.append(f"Against the labels: {errors}; adjusted Rand index {comparison.adjusted_rand:.3f}.")
+        return tuple(lines)
+
+    @property
+    def _has_iterations(self) -> bool:
+        return self.clustering.algorithm != "tree"
+
+    @cached_property
+    def _against_labels(self) -> Comparison | None:
+        """Clusters × classes; None if no row is labelled."""
+        labels = self.clustering.data.matrix.rows.labels
+        if labels is None or not any(labels):
+            return None
+        clusters = Partition.of_clusters(self.clustering.history.assignment(), self.clustering.k)
+        return Comparison(clusters, Partition.of_labels(labels))
+
+    def _members(self) -> Table:
+        """Every row in file order, those set aside included."""
+        clustering, data = self.clustering, self.clustering.data
+        clusters, fit = clustering.history.assignment(), clustering.fit()
+        order = final_order(clustering) if self.leaf_order is None else self.leaf_order
+        places = np.empty(len(order), dtype=np.int64)
+        places[order] = np.arange(1, len(order) + 1)
+        columns: list[tuple[str, Any]] = [
+            ("name", data.all_rows.names),
+            ("cluster", data.spread(clusters + 1, None).tolist()),
+            *(
+                (title, data.spread(np.array(names, dtype=object)[clusters], None).tolist())
+                for title, names in self._name_column()
+            ),
+            ("score", data.spread(fit.score, np.nan)),
+            ("margin", data.spread(fit.margin, np.nan)),
+            ("order", data.spread(places, None).tolist()),
+            *data.all_rows.annotations.items(),
+        ]
+        if len(clusters) < len(data.all_rows):
+            reason = {
+                name: each.reason for each in data.set_aside if each.axis == "rows" for name in each.names
+            }
+            rows = zip(data.all_rows.names, clustering.labels.tolist(), strict=True)
+            columns.append(("set_aside", [reason.get(name) if label < 0 else None for name, label in rows]))
+        return Table("Members", named_columns(columns))
+
+    def _sizes(self) -> Table:
+        clustering, k, sizes = self.clustering, self.clustering.k, self.clustering.sizes
+        clusters, score = clustering.history.assignment(), clustering.fit().score
+        costs = 2 * (1 - score) if clustering.distance.spherical else score**2
+        columns = [
+            ("cluster", range(1, k + 1)),
+            *self._name_column(),
+            ("size", sizes),
+            ("sse", np.bincount(clusters, costs, k)),
+            ("mean_score", np.bincount(clusters, score, k) / np.where(sizes, sizes, np.nan)),
+        ]
+        return Table("Clusters", dict(columns))
+
+    def _centroids(self) -> Table:
+        """A name and then only values, so that `--init FILE` reads it back."""
+        names = [f"cluster {cluster_title(each, self.cluster_names)}" for each in range(self.clustering.k)]
+        columns = [("centroid", names), *self._by_column(self.clustering.centroids)]
+        return Table("Centroids", named_columns(columns))
+
+    def _centroid_history(self) -> Table:
+        clustering = self.clustering
+        centroids = np.concatenate(
+            [clustering.centroids_at(each) for each in range(clustering.iterations + 1)]
+        )
+        iterations, clusters = np.divmod(np.arange(len(centroids)), clustering.k)
+        columns = [("iteration", iterations), ("cluster", clusters + 1), *self._by_column(centroids)]
+        return Table("Centroids per iteration", named_columns(columns))
+
+    def _iterations(self) -> Table:
+        history = self.clustering.history
+        columns = {
+            "iteration": range(history.last + 1),
+            "sse": history.sse,
+            "moved": [None, *history.moved_counts],
+            "refilled": [None, *(len(each.refills) for each in history.iterations)],
+        }
+        return Table("Iterations", columns)
+
+    def _name_column(self) -> list[tuple[str, Sequence[Any]]]:
+        """Empty unless the user named a cluster."""
+        names = [self.cluster_names.get(cluster) for cluster in range(self.clustering.k)]
+        return [("cluster_name", names)] if any(names) else []
+
+    def _by_column(self, centroids: Floats) -> Iterator[tuple[str, Floats]]:
+        return zip(self.clustering.data.matrix.column_names, centroids.T, strict=True)
+
+
+def _sizes_text(sizes: list[int]) -> str:
+    if len(sizes) > _MOST_SIZES_LISTED:
+        return f"{min(sizes):,} to {max(sizes):,}"
+    # Commas alone would be lost among those of the thousands.
+    return (" + " if max(sizes) >= 1000 else ", ").join(f"{size:,}" for size in sizes)
+
+
+def _cross_table(comparison: Comparison) -> Table:
+    classes = (*comparison.second.titles, None)
+    columns = [
+        ("cluster", range(1, len(comparison.counts) + 1)),
+        ("stands_for", [classes[partner] for partner in comparison.matching]),
+        *zip(comparison.second.titles, comparison.counts.T, strict=True),
+    ]
+    return Table("Clusters against labels", named_columns(columns))
+
+
+def _misplaced(clustering: Clustering, comparison: Comparison) -> Table:
+    rows, classes = comparison.misplaced, (*comparison.second.titles, None)
+    clusters = comparison.first.groups[rows]
+    columns = {
+        "name": [clustering.data.matrix.row_names[row] for row in rows],
+        "label": [classes[label] for label in comparison.second.groups[rows]],
+        "cluster": clusters + 1,
+        "stands_for": [classes[partner] for partner in comparison.matching[clusters]],
+        "margin": clustering.fit(rows=rows).margin,
+    }
+    return Table("Misplaced rows", columns)
