@@ -8,6 +8,7 @@ import numpy as np
 from ..clustering.distances import CANCELLED, mend_cancelled
 from ..clustering.searching.space import Space
 from ..matrix import Floats, Indices, Texts
+from ..running.blocks import slices
 from ..running.progress import Progress, named
 from ..running.r_random import RStream
 from ..running.threads import run_tasks, task_progress
@@ -62,11 +63,10 @@ def score_rows(
 
     `labels` and the result are clusterings × rows. With `once`, a pair counts for only one of its two rows.
     """
-    firsts = range(0, len(labels), _CLUSTERINGS_PER_PASS)
+    passes = slices(len(labels), _CLUSTERINGS_PER_PASS)
     scores = np.empty(labels.shape)
-    for done, first in enumerate(firsts):
-        some = slice(first, first + _CLUSTERINGS_PER_PASS)
-        part = named(progress, "", done / len(firsts), (done + 1) / len(firsts))
+    for done, some in enumerate(passes):
+        part = named(progress, "", done / len(passes), (done + 1) / len(passes))
         _score_in_one_pass(space, labels[some], power, score, part, once, scores[some])
     return scores
 
@@ -86,7 +86,7 @@ def _score_in_one_pass(
     sizes = np.bincount(clusters.ravel())
     # Sorted by cluster, a tile holds members of few clusters, which makes its product with them small.
     order = np.lexsort(labels)
-    tiles = [order[first : first + _TILE] for first in range(0, len(order), _TILE)]
+    tiles = [order[part] for part in slices(len(order), _TILE)]
     members = [_membership(clusters[:, rows], len(sizes)) for rows in tiles]
     squares = _Squares(space, tiles, progress)
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..matrix import Floats, Indices
+from ..running.blocks import row_blocks
 
 TIE = 1e-10
 """Costs within this share of each other are equal."""
 CANCELLED = 1e-4
 """Below this share of ‖x‖², the expansion ‖x‖² − 2x·c + ‖c‖² has lost the digits that `TIE` needs."""
-
-_CELLS_PER_BLOCK = 1 << 18
 
 
 def unit_rows(rows: Floats, out: Floats | None = None) -> Floats:
@@ -46,12 +45,20 @@ def squared_distances(points: Floats, centroids: Floats) -> Floats:
 def mend_cancelled(costs: Floats, norms: Floats | float, points: Floats, others: Floats) -> Floats:
     """Measures again, in place, the squared distances that are tiny beside the norms they came from."""
     cancelled = np.flatnonzero(costs <= CANCELLED * norms)
-    size = 1 + _CELLS_PER_BLOCK // points.shape[1]
-    for first in range(0, len(cancelled), size):
-        row, other = np.divmod(cancelled[first : first + size], len(others))
-        differences = points[row] - others[other]
-        costs[row, other] = np.einsum("ij,ij->i", differences, differences)
+    if len(cancelled):
+        row, other = np.divmod(cancelled, len(others))
+        costs[row, other] = paired_squared_distances(points, row, others, other)
     return costs
+
+
+def paired_squared_distances(points: Floats, rows: Indices, others: Floats, other_rows: Indices) -> Floats:
+    """From each of `points[rows]` to its partner in `others[other_rows]`, by their differences."""
+    distances = np.empty(len(rows))
+    for pairs in row_blocks((len(rows), 2 * points.shape[1])):
+        differences = others[other_rows[pairs]]
+        differences -= points[rows[pairs]]
+        distances[pairs] = np.einsum("ij,ij->i", differences, differences)
+    return distances
 
 
 def _squared_chords(points: Floats, centroids: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..matrix import Floats, Indices, Texts
 from ..preparing.prepared import Prepared
+from ..running.blocks import row_blocks
 from .distances import DISTANCES, Distance
 from .history import History
 from .rules import best_update, means, refilled
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from ..table import Table
     from .report import Report
 
-_CELLS_PER_BLOCK = 1 << 18
 _SAME_SSE = 1e-9
 
 
@@ -124,9 +124,7 @@ class Clustering:
         score, margin = np.empty(len(rows)), np.empty(len(rows))
         runner_up = np.empty(len(rows), dtype=np.int32)
         sign = -1 if self.distance.spherical else 1
-        size = max(1, _CELLS_PER_BLOCK // max(self.k, self.points.shape[1]))
-        for first in range(0, len(rows), size):
-            block = slice(first, first + size)
+        for block in row_blocks((len(rows), max(self.k, self.points.shape[1])), cells=1 << 18):
             badness = sign * self.scores(iteration, rows[block])
             own = np.arange(len(badness)), clusters[rows[block]]
             score[block] = sign * badness[own]

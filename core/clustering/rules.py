@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..matrix import Floats, Indices
+from ..running.blocks import row_blocks
 from .distances import TIE, Distance, unit_rows
 
 CONVERGED = "no row moved"
@@ -14,7 +15,6 @@ ITERATION_LIMIT = "iteration limit reached"
 WITHIN_TOLERANCE = "SSE change within tolerance"
 QUICK_TRANSFER_LIMIT = "quick-transfer limit reached, where R stops too"
 
-_CELLS_PER_BLOCK = 1 << 16
 
 Update: TypeAlias = Callable[[Floats, Indices, int], Floats]
 """(rows, their clusters, k) → k centroids. What it gives for an empty cluster is not used."""
@@ -35,10 +35,9 @@ class Rules:
 def cluster_sums(rows: Floats, clusters: Indices, k: int) -> Floats:
     """k × columns. A product with the membership matrix is several times quicker than `np.add.at`."""
     sums = np.zeros((k, rows.shape[1]))
-    block = max(256, _CELLS_PER_BLOCK // k)
-    for first in range(0, len(rows), block):
-        members = np.arange(k)[:, None] == clusters[first : first + block]
-        sums += members.astype(np.float64) @ rows[first : first + block]
+    for block in row_blocks((len(rows), k), cells=1 << 16, fewest=256):
+        members = np.arange(k)[:, None] == clusters[block]
+        sums += members.astype(np.float64) @ rows[block]
     return sums
 
 

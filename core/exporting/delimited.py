@@ -7,19 +7,17 @@ from typing import Any, TextIO
 import numpy as np
 
 from ..formulas import guarded
+from ..running.blocks import row_blocks
 from ..running.progress import Progress, silent
 from ..table import Table, plain_values
-
-_CELLS_PER_BLOCK = 1 << 17
 
 
 def write_delimited(table: Table, stream: TextIO, separator: str, progress: Progress = silent) -> None:
     """Numbers keep every digit."""
     write_rows([map(guarded, table.columns)], stream, separator)
-    size = max(64, _CELLS_PER_BLOCK // max(1, len(table.columns)))
-    for first in range(0, len(table), size):
-        progress(f"Writing {table.title.lower()}", first / len(table))
-        columns = (_cells(column[first : first + size]) for column in table.columns.values())
+    for block in row_blocks((len(table), len(table.columns)), fewest=64):
+        progress(f"Writing {table.title.lower()}", block.start / len(table))
+        columns = (_cells(column[block]) for column in table.columns.values())
         write_rows(zip(*columns, strict=True), stream, separator)
 
 

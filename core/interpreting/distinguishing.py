@@ -7,11 +7,11 @@ import numpy as np
 from ..clustering.result import Clustering
 from ..clustering.rules import cluster_sums
 from ..matrix import Axis, Floats, Indices
+from ..running.blocks import row_blocks
 from ..table import Table
 
 CAVEAT = "Descriptive, not a test: the clusters were made from these same values."
 
-_CELLS_PER_BLOCK = 1 << 20
 _NO_SPREAD = 1e-12
 """The share of a column's sum of squares below which what is left within the groups is rounding."""
 
@@ -52,11 +52,10 @@ def contrasts(clustering: Clustering, iteration: int | None = None) -> Contrasts
     clusters = clustering.history.assignment(iteration)
     n, origin = len(values), values[0]
     sums, squares = np.zeros((k, len(origin))), np.zeros(len(origin))
-    size = max(1, _CELLS_PER_BLOCK // len(origin))
-    for first in range(0, n, size):
+    for block in row_blocks(values.shape, cells=1 << 20):
         # From a row rather than the mean, so that a constant column is exactly 0.
-        shifted = values[first : first + size] - origin
-        sums += cluster_sums(shifted, clusters[first : first + size], k)
+        shifted = values[block] - origin
+        sums += cluster_sums(shifted, clusters[block], k)
         squares += np.einsum("ij,ij->j", shifted, shifted)
     sizes, others = np.bincount(clusters, minlength=k)[:, None], sums.sum(axis=0) - sums
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..matrix import Floats
+from ..running.blocks import over_rows, slices
 from ..running.progress import Progress, part_of, silent
 from ..running.resources import single_threaded_blas
 from ..running.threads import run_tasks
-from .blocks import means, over_rows
+from .statistics import means
 
 _TASK = "Finding principal components"
 _WIDEST_PER_THREAD, _TILE, _ROWS_PER_PASS = 1200, 512, 2048
@@ -81,15 +82,15 @@ def cross_products(
         return reduce(np.add, parts)
     # Each thread would need a large sum of its own, so they share out tiles of one sum instead.
     total = np.zeros((width, width))
-    edges = [slice(first, first + _TILE) for first in range(0, width, _TILE)]
+    edges = slices(width, _TILE)
     tiles = list(combinations_with_replacement(edges, 2))
 
     def add(block: Floats, tile: tuple[slice, slice]) -> None:
         total[tile] += block[:, tile[0]].T @ block[:, tile[1]]
 
-    for top in range(0, length, _ROWS_PER_PASS):
-        report = part_of(progress, _TASK, top / length, min(1, (top + _ROWS_PER_PASS) / length))
-        run_tasks(partial(add, block_of(slice(top, top + _ROWS_PER_PASS))), tiles, report)
+    for rows in slices(length, _ROWS_PER_PASS):
+        report = part_of(progress, _TASK, rows.start / length, min(1, rows.stop / length))
+        run_tasks(partial(add, block_of(rows)), tiles, report)
     for down, across in combinations(edges, 2):
         total[across, down] = total[down, across].T
     return total

@@ -9,9 +9,9 @@ from ..errors import InputError
 from ..matrix import Matrix
 from ..running.progress import Progress
 from ..text import brief, counted
-from .blocks import LARGEST_VALUE, is_complete, means
 from .imputing import NEIGHBOURS, Donors, choose_donors
 from .stage import Fault, Flags, Stage
+from .statistics import LARGEST_VALUE, is_complete, means
 
 
 def first_stage(matrix: Matrix) -> Stage:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..matrix import Floats, Indices
+from ..running.blocks import over_rows
 from ..running.progress import Progress
 from ..running.r_random import RStream
-from .blocks import over_rows
 
 NEIGHBOURS = 10
 MOST_DONORS = 5000

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..matrix import Matrix, MatrixLike, as_matrix
 from ..running.progress import Progress, part_of, silent
-from .blocks import ROUNDING, moments, peaks
 from .counts import COUNTS_ADVICE, looks_like_counts
 from .gaps import first_stage, fit_gaps
 from .options import PrepareOptions
 from .prepared import Prepared
 from .stage import Change, Fault, Stage
+from .statistics import ROUNDING, moments, peaks
 from .steps.step import Step
 from .steps.table import parse_steps
 

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..matrix import Axis, Floats, Indices, Matrix
+from ..running.blocks import over_rows
 from ..running.progress import Progress
-from .blocks import is_complete, taken
 from .prepared import Prepared, SetAside, StepReport
+from .statistics import is_complete
 
 Flags = NDArray[np.bool_]
 
@@ -106,8 +107,8 @@ class Stage:
     def take(self, on_rows: bool, positions: Indices) -> Stage:
         along = 0 if on_rows else 1
         stage = self.with_axis(on_rows, self.axis(on_rows).take(positions), self.faults(on_rows)[positions])
-        stage = stage.with_values(taken(self.values, positions, along))
-        return stage if self.filled is None else replace(stage, filled=taken(self.filled, positions, along))
+        stage = stage.with_values(_taken(self.values, positions, along))
+        return stage if self.filled is None else replace(stage, filled=_taken(self.filled, positions, along))
 
     def marking(self, on_rows: bool, which: Flags, fault: Fault) -> Stage:
         """Sets `which` aside. The first reason found for a row or column stands."""
@@ -156,3 +157,19 @@ class Stage:
             for fault, reason in _REASONS.items()
             if (places := np.flatnonzero(faults == fault.value).tolist())
         ]
+
+
+def _taken(values: Floats, positions: Indices, axis: int) -> Floats:
+    """`values.take`, on our threads."""
+    shape = (len(positions), values.shape[1]) if axis == 0 else (len(values), len(positions))
+    picked = np.empty(shape)
+
+    def pick(rows: slice) -> None:
+        # Only a mode other than "raise" writes straight to `out`.
+        if axis == 0:
+            values.take(positions[rows], 0, picked[rows], "clip")
+        else:
+            values[rows].take(positions, 1, picked[rows], "clip")
+
+    over_rows(pick, shape, cells=1 << 20)
+    return picked

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 import numpy as np
 
 from ..errors import InputError
+from ..running.blocks import slices
 from ..running.progress import Progress, silent
 from ..running.resources import require_memory
 
@@ -65,8 +66,8 @@ def write_run(run: Run, stream: BinaryIO, progress: Progress = silent) -> None:
         archive.writestr(ZipInfo(_DOCUMENT), json.dumps(header | document, separators=(",", ":")))
         with archive.open(ZipInfo(_ARRAYS), "w", force_zip64=True) as member:
             for array in arrays:
-                for first in range(0, len(array), _CHUNK):
-                    done += member.write(array[first : first + _CHUNK])
+                for part in slices(len(array), _CHUNK):
+                    done += member.write(array[part])
                     progress("Saving the run", done / total)
 
 
@@ -140,8 +141,8 @@ def _document(archive: ZipFile, path: PathLike) -> dict[str, Any]:
 def _arrays(archive: ZipFile, progress: Progress) -> np.ndarray:
     arrays = np.empty(archive.getinfo(_ARRAYS).file_size, dtype=np.uint8)
     with archive.open(_ARRAYS) as member:
-        for first in range(0, len(arrays), _CHUNK):
-            progress("Opening the run", first / len(arrays))
-            chunk = arrays[first : first + _CHUNK]
+        for part in slices(len(arrays), _CHUNK):
+            progress("Opening the run", part.start / len(arrays))
+            chunk = arrays[part]
             chunk.data[:] = member.read(len(chunk))
     return arrays

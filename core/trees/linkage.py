@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..matrix import Floats, Indices
+from ..running.blocks import slices
 from ..running.progress import Progress
 from .options import LINKAGES
 from .pairs import Triangle
@@ -47,11 +48,10 @@ def agglomerate(
         place = later.argmin()
         groups.nearest[row], groups.bounds[row] = row + 1 + place, later[place]
     merges, heights = np.empty((n - 1, 2), dtype=np.int64), np.empty(n - 1)
-    for first in range(0, n - 1, _MERGES_PER_REPORT):
-        progress("Building the tree", 1 - (1 - first / n) ** 2)
-        part = slice(first, first + _MERGES_PER_REPORT)
+    for part in slices(n - 1, _MERGES_PER_REPORT):
+        progress("Building the tree", 1 - (1 - part.start / n) ** 2)
         groups = merge(
-            LINKAGES.index(linkage), distances.values, groups, n + first, merges[part], heights[part]
+            LINKAGES.index(linkage), distances.values, groups, n + part.start, merges[part], heights[part]
         )
     # Rounding can leave a merge a last bit below the one before it.
     return np.sort(merges, axis=1), np.maximum.accumulate(heights)

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..clustering.distances import CANCELLED
 from ..matrix import Floats, Indices
+from ..running.blocks import slices
 from ..running.progress import Progress
 from ..running.threads import run_tasks
 
-_TILE = 128, 1024
+_TILE_HEIGHT, _TILE_WIDTH = 128, 1024
 _COLUMNS_PER_PRODUCT = 256
 _ORIGIN_SAMPLE = 15
 # Rounded values in few columns give distances that tie but for their last bit, and that bit shapes the tree.
 # Within these limits, squares are summed column by column, which gives the very bits that R gets.
 _MOST_DIRECT_COLUMNS, _MOST_DIRECT_TERMS = 64, 5e7
-_TRUSTED_SHARE = 1e-4
-"""A squared distance below this share of the squared norm has lost digits to cancellation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +48,13 @@ def pair_distances(points: Floats, finish: Callable[[Floats], object], progress:
 
     def fill(corner: tuple[int, int]) -> None:
         top, left = corner
-        tile = squares.between(slice(top, top + _TILE[0]), slice(left, left + _TILE[1]))
+        tile = squares.between(slice(top, top + _TILE_HEIGHT), slice(left, left + _TILE_WIDTH))
         finish(tile)
-        for row, start in enumerate(triangle.offsets[top : top + _TILE[0]].tolist(), top):
+        for row, start in enumerate(triangle.offsets[top : top + _TILE_HEIGHT].tolist(), top):
             first = max(left, row + 1)
             triangle.values[start + first : start + left + tile.shape[1]] = tile[row - top, first - left :]
 
-    corners = [(top, left) for top in range(0, n, _TILE[0]) for left in range(top, n, _TILE[1])]
+    corners = [(top, left) for top in range(0, n, _TILE_HEIGHT) for left in range(top, n, _TILE_WIDTH)]
     run_tasks(fill, corners, progress, "Measuring distances")
     return triangle
 
@@ -75,11 +75,8 @@ class _SquaresByProducts:
         # Values of the data itself, unlike a mean, leave whole numbers whole and so keep their ties.
         sample = np.sort(points[:: -(-len(points) // _ORIGIN_SAMPLE)], axis=0)
         self.origin = sample[len(sample) // 2]
-        self.parts = [
-            slice(first, first + _COLUMNS_PER_PRODUCT)
-            for first in range(0, points.shape[1], _COLUMNS_PER_PRODUCT)
-        ]
-        bands = [slice(top, top + _TILE[0]) for top in range(0, len(points), _TILE[0])]
+        self.parts = slices(points.shape[1], _COLUMNS_PER_PRODUCT)
+        bands = slices(len(points), _TILE_HEIGHT)
         self.norms = np.concatenate(run_tasks(lambda band: self._squares_from(self.origin, band), bands))
 
     def between(self, rows: slice, others: slice) -> Floats:
@@ -88,7 +85,7 @@ class _SquaresByProducts:
         tile += self.norms[others]
         if rows.start == others.start:
             tile[np.tril_indices(len(tile))] = np.inf
-        least_trusted = _TRUSTED_SHARE * self.norms[rows]
+        least_trusted = CANCELLED * self.norms[rows]
         for row in np.flatnonzero(tile.min(axis=1) < least_trusted).tolist():
             near = np.flatnonzero(tile[row] < least_trusted[row])
             tile[row, near] = self._squares_from(self.points[rows.start + row], others.start + near)

@@ -13,10 +13,9 @@ from ..clustering.rules import best_update
 from ..errors import InputError
 from ..matrix import Floats, Indices, Texts
 from ..preparing.prepared import Prepared
+from ..running.blocks import row_blocks
 from ..table import Table, named_columns
 from ..text import brief, counted
-
-_CELLS_PER_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +157,5 @@ def check_cut(rows: int, k: int | None, height: float | None) -> None:
 
 
 def _sse(points: Floats, centroids: Floats, clusters: Indices) -> float:
-    size = max(1, _CELLS_PER_BLOCK // points.shape[1])
-    blocks = (slice(first, first + size) for first in range(0, len(points), size))
-    residuals = (points[block] - centroids[clusters[block]] for block in blocks)
+    residuals = (points[block] - centroids[clusters[block]] for block in row_blocks(points.shape))
     return sum(float(np.vdot(each, each)) for each in residuals)

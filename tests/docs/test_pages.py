@@ -94,7 +94,7 @@ def test_the_commands_page_lists_the_json_keys(clustty, follower, words):
         ("a line", "core.reading.files.limits.MOST_LINE_BYTES"),
         ("columns", "core.reading.files.limits.MOST_COLUMNS"),
         ("cells", "core.reading.files.limits.MOST_CELLS_OF_A_SHEET"),
-        ("the size of a value", "core.preparing.blocks.LARGEST_VALUE"),
+        ("the size of a value", "core.preparing.statistics.LARGEST_VALUE"),
         ("k", "core.clustering.options.MOST_CLUSTERS"),
         ("values of k", "core.choosing.options.MOST_VALUES_OF_K"),
         ("`--references`", "core.choosing.options.MOST_REFERENCE_SETS"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...matrix import Floats, Indices, Texts
-from ...preparing.blocks import over_rows
+from ...running.blocks import over_rows
 from ...running.progress import Progress
 from ...running.resources import require_memory
 from ...text import counted

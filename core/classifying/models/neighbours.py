@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...clustering.distances import TIE
+from ...clustering.distances import TIE, paired_squared_distances
 from ...errors import InputError
 from ...matrix import Floats, Indices, Texts
-from ...preparing.blocks import CELLS_PER_BLOCK
 from ...running.progress import Progress
 from ...running.threads import run_tasks
 from ...text import counted
@@ -45,7 +44,7 @@ class Neighbours:
 
     def _vote(self, points: Floats, screen: Screen) -> tuple[Indices, Floats, NDArray[np.bool_]]:
         tested, others = screen.candidates(points)
-        distances = self._squared_distances(points, tested, others)
+        distances = paired_squared_distances(points, tested, self.training.values, self.training.rows[others])
         order = np.lexsort((others, distances, tested))
         tested, others, distances = tested[order], others[order], distances[order]
         last = distances[np.searchsorted(tested, np.arange(len(points))) + self.count - 1]
@@ -57,13 +56,3 @@ class Neighbours:
         winners = leading[tested, choices]
         nearest = choices[winners][np.searchsorted(tested[winners], np.arange(len(points)))]
         return nearest, votes / votes.sum(axis=1, keepdims=True), leading.sum(axis=1) > 1
-
-    def _squared_distances(self, points: Floats, tested: Indices, others: Indices) -> Floats:
-        distances = np.empty(len(tested))
-        size = 1 + CELLS_PER_BLOCK // (2 * points.shape[1])
-        for first in range(0, len(tested), size):
-            part = slice(first, first + size)
-            differences = self.training.values[self.training.rows[others[part]]]
-            differences -= points[tested[part]]
-            distances[part] = np.einsum("ij,ij->i", differences, differences)
-        return distances

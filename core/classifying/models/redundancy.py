@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...matrix import Floats, Indices, Texts
-from ...preparing.blocks import ROUNDING
+from ...preparing.statistics import ROUNDING
 from ..result import DroppedColumn
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...clustering.distances import TIE
 from ...matrix import Floats, Indices
-from ...preparing.blocks import over_rows
+from ...running.blocks import over_rows
 from .model import Training
 
 Singles = NDArray[np.float32]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...matrix import Floats
+from ...running.blocks import row_blocks, slices
 from ...running.progress import Progress, named
 from ...running.threads import run_tasks
 from ..distances import CANCELLED
@@ -14,7 +15,6 @@ from ..searching.space import Space
 
 _MOST_SPARE_CELLS = 1 << 23
 _GRAM_ROUNDING = 1e-12
-_CELLS_PER_BLOCK = 1 << 20
 _ROWS_PER_BAND = 128
 _LARGEST_COARSE_NORM = 1e30
 _HARMLESS_OFFSET = 1e4
@@ -83,7 +83,7 @@ def _tells_rows_apart(gram: Floats, norms: Floats, space: Space) -> bool:
 
     def near_pairs(norms: Floats) -> int:
         own, others = (1 - CANCELLED) / 2 * norms[:, None], norms / 2 - floor
-        bands = (slice(first, first + _ROWS_PER_BAND) for first in range(0, len(gram), _ROWS_PER_BAND))
+        bands = slices(len(gram), _ROWS_PER_BAND)
         return sum(int(np.count_nonzero(gram[band] >= own[band] + others)) for band in bands)
 
     # Every row is near itself.
@@ -96,15 +96,13 @@ def _tells_rows_apart(gram: Floats, norms: Floats, space: Space) -> bool:
 
 def _coarsened(rows: Floats, middle: Floats, progress: Progress) -> tuple[NDArray[np.float32], Floats]:
     coarse, norms = np.empty(rows.shape, np.float32), np.empty(len(rows))
-    size = 1 + _CELLS_PER_BLOCK // rows.shape[1]
 
-    def fill(first: int) -> None:
-        block = slice(first, first + size)
+    def fill(block: slice) -> None:
         with np.errstate(over="ignore"):
             np.subtract(rows[block], middle, out=coarse[block])
             norms[block] = np.vecdot(coarse[block], coarse[block])
 
-    run_tasks(fill, range(0, len(rows), size), named(progress, "", 0, 0))
+    run_tasks(fill, row_blocks(rows.shape, cells=1 << 20), named(progress, "", 0, 0))
     return coarse, norms
 
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
+from math import ceil
 from random import Random
 
 import numpy as np
 
 from ...errors import InputError
 from ...matrix import Floats, Indices
+from ...running.blocks import row_blocks, slices
 from ...running.progress import Progress, named
 from ...running.resources import single_threaded_blas
 from ...running.threads import run_tasks, task_progress
@@ -19,7 +21,6 @@ _UNIT_ROW_DECIMALS = 11
 _LARGEST_SQUARE = 1e280
 _ROWS_FOR_MIDDLE = 64
 _ROWS_PER_TILE, _COLUMNS_PER_PRODUCT = 288, 1536
-_CELLS_PER_BLOCK = 1 << 14
 _SMALL_OFFSET = 100
 
 
@@ -96,11 +97,11 @@ class Space:
         """Rows are told apart by a hash of 64 bits, as sorting them whole would take a copy of them all."""
         columns = self.points.shape[1]
         weights = np.frombuffer(Random(0).randbytes(8 * columns), np.uint64) | 1
-        hashes, size = np.empty(len(rows), np.uint64), 1 + _CELLS_PER_BLOCK // columns
-        for first in range(0, len(rows), size):
-            bits = self._comparable(self.points[rows[first : first + size]]).view(np.uint64)
+        hashes = np.empty(len(rows), np.uint64)
+        for block in row_blocks((len(rows), columns), cells=1 << 14):
+            bits = self._comparable(self.points[rows[block]]).view(np.uint64)
             bits = (bits ^ bits >> 32) * weights
-            hashes[first : first + size] = (bits ^ bits >> 29).sum(axis=1)
+            hashes[block] = (bits ^ bits >> 29).sum(axis=1)
         return rows[np.unique(hashes, return_index=True)[1]]
 
     def _comparable(self, values: Floats) -> Floats:
@@ -123,8 +124,7 @@ def squarable(rows: Floats) -> Floats:
 def _gram_matrix(points: Floats, origin: Floats, offset: float, progress: Progress) -> Floats:
     """By tiles. A small offset is taken off the products, and a large one off each piece of the rows."""
     rows, columns = points.shape
-    size = -(-rows // -(-rows // _ROWS_PER_TILE))
-    bands = [slice(first, first + size) for first in range(0, rows, size)]
+    bands = slices(rows, ceil(rows / ceil(rows / _ROWS_PER_TILE)))
     gram = np.zeros((rows, rows))
 
     def piece(band: slice, part: slice) -> Floats:
@@ -132,9 +132,8 @@ def _gram_matrix(points: Floats, origin: Floats, offset: float, progress: Progre
 
     def fill(corner: tuple[slice, slice]) -> None:
         top, left = corner
-        for first in range(0, columns, _COLUMNS_PER_PRODUCT):
+        for part in slices(columns, _COLUMNS_PER_PRODUCT):
             task_progress()("", 0.0)
-            part = slice(first, first + _COLUMNS_PER_PRODUCT)
             own = piece(top, part)
             gram[top, left] += own @ (own if top == left else piece(left, part)).T
         gram[left, top] = gram[top, left].T

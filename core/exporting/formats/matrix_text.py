@@ -13,6 +13,7 @@ from ...reading.layout.formats import ANNOTATION_MARK
 from ...reading.layout.notation import missing_spellings
 from ...reading.layout.titles import describing_columns, unused_key
 from ...reading.options import FileOptions
+from ...running.blocks import row_blocks, slices
 from ...running.progress import Progress, silent
 from ...running.resources import thread_count
 from ...running.threads import run_tasks
@@ -20,7 +21,6 @@ from ..delimited import write_rows
 
 MISSING = "NA"
 
-_CELLS_PER_BLOCK = 1 << 17
 _CELLS_JUDGED = 1_000
 
 
@@ -28,20 +28,18 @@ def write_matrix(matrix: Matrix, stream: TextIO, separator: str, progress: Progr
     """Row annotations follow the names, and column annotations stand under the header."""
     write_rows((map(guarded, row) for row in top_rows(matrix)), stream, separator)
     texts = [matrix.row_names, *matrix.rows.annotations.values()]
-    size = max(1, _CELLS_PER_BLOCK // matrix.shape[1])
 
-    def lines(first: int) -> str:
-        block = slice(first, first + size)
+    def lines(block: slice) -> str:
         starts = io.StringIO()
         cells = zip(*(map(guarded, column[block]) for column in texts), strict=True)
         write_rows(((*row, "") for row in cells), starts, separator)
         numbers = number_lines(matrix.values[block], separator, MISSING)
         return "".join(map("{}{}\n".format, starts.getvalue().split("\n"), numbers))
 
-    firsts, at_once = range(0, matrix.shape[0], size), 4 * thread_count()
-    for place in range(0, len(firsts), at_once):
-        progress("Writing the matrix", place / len(firsts))
-        stream.writelines(run_tasks(lines, firsts[place : place + at_once]))
+    blocks = row_blocks(matrix.shape)
+    for some in slices(len(blocks), 4 * thread_count()):
+        progress("Writing the matrix", some.start / len(blocks))
+        stream.writelines(run_tasks(lines, blocks[some]))
 
 
 def top_rows(matrix: Matrix) -> list[Sequence[str]]:

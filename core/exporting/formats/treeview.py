@@ -9,6 +9,7 @@ import numpy as np
 
 from ...comparing.runs import clusters_of
 from ...formulas import guarded
+from ...running.blocks import row_blocks
 from ...viewing.order import shown_order
 from ...viewing.view import View
 from ..request import Files, Request, as_lines, as_text
@@ -16,8 +17,6 @@ from .matrix_text import number_lines
 
 if TYPE_CHECKING:
     from ...trees.result import Tree
-
-_CELLS_PER_BLOCK = 1 << 17
 
 
 def kgg_files(request: Request) -> Files:
@@ -34,25 +33,23 @@ def cdt_files(request: Request) -> Files:
 
 
 def _cdt_lines(request: Request) -> Iterator[str]:
-    matrix, has_tree = request.run.data.matrix, request.run.tree is not None
-    header = [*["GID"] * has_tree, matrix.rows.title or "name", "NAME", "GWEIGHT", *matrix.column_names]
-    yield "\t".join(map(guarded, header)) + "\n"
-    yield "\t".join(["EWEIGHT", *[""] * (2 + has_tree), *["1"] * matrix.shape[1]]) + "\n"
-    descriptions = matrix.rows.descriptions or matrix.row_names
-    order, size = shown_order(request.run, View()), max(1, _CELLS_PER_BLOCK // matrix.shape[1])
-    for first in range(0, len(order), size):
-        request.progress("Writing the matrix", first / len(order))
-        rows = order[first : first + size]
+    """The first column, which links each row to the .gtr file, is there only for a tree."""
+    matrix, order = request.run.data.matrix, shown_order(request.run, View())
+    names, descriptions = matrix.row_names, matrix.rows.descriptions or matrix.row_names
+
+    def line(link: str, *cells: str) -> str:
+        return "\t".join([link, *cells] if request.run.tree else cells) + "\n"
+
+    yield line("GID", *map(guarded, [matrix.rows.title or "name", "NAME", "GWEIGHT", *matrix.column_names]))
+    blanks = ["", "", ""] if request.run.tree else ["", ""]
+    yield "\t".join(["EWEIGHT", *blanks, *["1"] * matrix.shape[1]]) + "\n"
+    for block in row_blocks(matrix.shape):
+        request.progress("Writing the matrix", block.start / len(order))
+        rows = order[block]
         for row, numbers in zip(rows.tolist(), number_lines(matrix.values[rows], "\t", ""), strict=True):
-            name = matrix.row_names[row]
-            cells = [
-                *[f"GENE{row}X"] * has_tree,
-                guarded(name),
-                guarded(descriptions[row] or name),
-                "1",
-                numbers,
-            ]
-            yield "\t".join(cells) + "\n"
+            yield line(
+                f"GENE{row}X", guarded(names[row]), guarded(descriptions[row] or names[row]), "1", numbers
+            )
 
 
 def _gtr_rows(tree: Tree) -> Iterator[list[str]]:

@@ -11,8 +11,8 @@ from ...matrix import Floats, Indices, Texts
 from ...running.progress import Progress
 from ...running.r_random import RStream
 from ...text import brief, counted, listed
-from ..blocks import means, moments, peaks, reduced
 from ..stage import Stage
+from ..statistics import means, moments, peaks, reduced
 from .step import Step
 
 

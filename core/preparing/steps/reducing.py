@@ -6,9 +6,9 @@ import numpy as np
 
 from ...errors import InputError
 from ...matrix import Axis, Floats, Indices, Texts
+from ...running.blocks import over_rows
 from ...running.progress import Progress
 from ...text import counted, listed
-from ..blocks import over_rows
 from ..components import Components, fit_components
 from ..stage import Stage
 from .step import Step

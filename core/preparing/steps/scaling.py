@@ -9,10 +9,11 @@ import numpy as np
 
 from ...errors import InputError
 from ...matrix import Floats
+from ...running.blocks import over_rows
 from ...running.progress import Progress, silent
 from ...text import brief, counted
-from ..blocks import means, moments, norms, over_rows, reduced, totals
 from ..stage import Change, Fault, Stage
+from ..statistics import means, moments, norms, reduced, totals
 from .step import Step
 
 Measure = Callable[[Floats, int, Progress], tuple[Floats | None, Floats | None]]

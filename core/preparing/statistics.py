@@ -1,39 +1,19 @@
-"""Passes over a matrix in blocks that fit the cache, on our threads. Statistics pass over gaps."""
+"""Statistics of each row or column, on our threads. They pass over gaps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from ..matrix import Floats, Indices
+from ..matrix import Floats
+from ..running.blocks import over_rows
 from ..running.progress import Progress, silent
-from ..running.threads import run_tasks
 
-Result = TypeVar("Result")
-
-CELLS_PER_BLOCK = 1 << 17
 LARGEST_VALUE = 1e140
 ROUNDING = 64 * float(np.finfo(float).eps)
 """Values within this share of each other differ only by rounding."""
-
-
-def over_rows(
-    work: Callable[[slice], Result],
-    shape: tuple[int, ...],
-    progress: Progress = silent,
-    *,
-    cells: int = CELLS_PER_BLOCK,
-    fewest: int = 16,
-) -> list[Result]:
-    """`work` for each block of the rows of `shape`. Dividing by zero gives NaN or infinity quietly."""
-    count, width = shape
-    height = max(fewest, cells // max(1, width))
-    with np.errstate(all="ignore"):
-        if count <= height:
-            return [work(slice(0, count))]
-        return run_tasks(work, [slice(top, top + height) for top in range(0, count, height)], progress)
 
 
 def reduced(
@@ -42,22 +22,6 @@ def reduced(
     """`measure` reduces a block along `axis`; `join` combines the blocks' results for the same columns."""
     parts = over_rows(lambda rows: measure(values[rows]), values.shape, progress)
     return _joined(parts, axis, join)
-
-
-def taken(values: Floats, positions: Indices, axis: int) -> Floats:
-    """`values.take`, on our threads."""
-    shape = (len(positions), values.shape[1]) if axis == 0 else (len(values), len(positions))
-    picked = np.empty(shape)
-
-    def pick(rows: slice) -> None:
-        # Only a mode other than "raise" writes straight to `out`.
-        if axis == 0:
-            values.take(positions[rows], 0, picked[rows], "clip")
-        else:
-            values[rows].take(positions, 1, picked[rows], "clip")
-
-    over_rows(pick, shape, cells=1 << 20)
-    return picked
 
 
 def peaks(values: Floats, axis: int, progress: Progress = silent) -> Floats:
