@@ -14,7 +14,6 @@ from ...core.jobs.job import Job, LegacyOptions
 from ...core.jobs.run import Run
 from ...core.preparing.prepared import Prepared
 from ...core.reading.options import ReadOptions
-from ...core.reading.text_files import read_text
 from ...core.running.progress import Progress
 from ...core.table import Table
 from ...core.text import printable
@@ -147,12 +146,13 @@ def check(output: str, data: str, partial: bool, explore: bool, **values: Any) -
       perl old.pl genes.tsv | clustty legacy check - --data genes.tsv --json
     """
     from ...legacy_port.check.checking import check_output
+    from ...legacy_port.check.printout import read_output
 
     if output == data == "-":
         raise InputError("Only one of OUTPUT and --data can be the pipe; put the other in a file.")
     job, printer = _job(data, values), chosen(PrintOptions, values).printer
     with printer.progress() as progress:
-        verdict = check_output(read_text(output), job, partial=partial, progress=progress)
+        verdict = check_output(read_output(output), job, partial=partial, progress=progress)
     if explore:
         from ...tui import launch
 

@@ -1,6 +1,8 @@
 """The check itself: compare with the port, and on a difference try each variant."""
 
+import re
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from .comparing import compare_rows, compare_run
 from .findings import Findings
 from .printout import Printout
 from .verdict import Verdict
+
+_UNFINISHED = re.compile(r"(?:(?<=\n).{1,60}|[\w./+-]{1,60})\Z")
+"""What may have been cut in two where an output has no last line end: a short line, or a word."""
 
 
 def check_output(text: str, job: Job, *, partial: bool = False, progress: Progress = silent) -> Verdict:
@@ -33,6 +38,10 @@ def check_output(text: str, job: Job, *, partial: bool = False, progress: Progre
             f"The output has nothing to compare: no centroids of 15 values, and no genes of {job.source}; "
             "name the script's input with --data."
         )
+    if partial and not findings.agrees and (finished := _UNFINISHED.sub("", text)) != text:
+        shorter, _ = _compared(Printout(finished, genes.matrix.row_names), genes, job, variant)
+        if shorter.agrees and shorter.absent and (shorter.values or shorter.genes):
+            findings = replace(shorter, absent=(*shorter.absent, "the end of its last line"))
     if findings.agrees or not (explained := _explanation(printout, genes, job, progress)):
         return Verdict(findings, run, None, partial=partial)
     _, likest, name = explained

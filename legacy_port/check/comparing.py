@@ -15,7 +15,7 @@ from ..genes import TIME_POINTS
 from ..workflow import ITERATIONS, every_centroid, first_cluster
 from .findings import Difference, Findings, GeneDifference
 from .iterations import Centroid
-from .members import Members
+from .members import Members, lost_from_the_end
 from .mentions import Row
 from .numbers import Numbers
 from .printout import Printout
@@ -101,24 +101,23 @@ def _compared_values(
     printed, expected = numbers.printed(np.array(places)), np.array(ours)
     errors = np.abs(printed.values - expected)
     wrong = np.argwhere(~printed.agrees(expected)).tolist()
-    first = None
+    is_cut_off = printed.is_cut_off(expected)
+    tolerances, first = printed.tolerance * (1 + is_cut_off), None
     if wrong:
         vector, time = wrong[0]
         theirs, right, tolerance = (
-            float(each[vector, time]) for each in (printed.values, expected, printed.tolerance)
+            float(each[vector, time]) for each in (printed.values, expected, tolerances)
         )
         first = Difference(*owners[vector], times[time], theirs, right, tolerance)
-    shortfall = np.abs(expected) - np.abs(printed.values)
     return {
         "values": errors.size,
         "wrong_values": len(wrong),
         "first_difference": first,
         "largest_error": float(np.where(np.isnan(errors), np.inf, errors).max()),
         # The start is exact as it is usually printed, with few digits.
-        "tolerance": float(printed.tolerance[[owner[0] != 0 for owner in owners]].max(initial=0))
-        or float(printed.tolerance.max()),
-        "may_be_truncated": len(wrong) > TIME_POINTS
-        and bool(((shortfall > -1e-12) & (shortfall < 2 * printed.tolerance)).all()),
+        "tolerance": float(tolerances[[owner[0] != 0 for owner in owners]].max(initial=0))
+        or float(tolerances.max()),
+        "is_cut_off": is_cut_off,
     }
 
 
@@ -170,7 +169,7 @@ def _with_members(findings: Findings, members: Members | None, clustering: Clust
     ours = first_cluster(clustering)
     if members is None:
         return replace(findings, absent=findings.absent + ("the genes of cluster 1",) * bool(ours))
-    if members.ends_the_output and (lost := _lost_from_the_end(members.names, ours)):
+    if members.ends_the_output and (lost := lost_from_the_end(members.names, ours)):
         phrase = f"the last {counted(len(lost), 'gene')} of cluster 1 ({listed(lost)})"
         return replace(findings, absent=(*findings.absent, phrase), genes=len(ours) - len(lost))
     findings = replace(findings, genes=len(members.names))
@@ -180,15 +179,6 @@ def _with_members(findings: Findings, members: Members | None, clustering: Clust
     return replace(
         findings, missing=missing, extra=tuple(_with_margins(theirs - expected, ~inside, clustering))
     )
-
-
-def _lost_from_the_end(theirs: Texts, ours: Texts) -> Texts:
-    """If the list is ours, in file order or sorted, and breaks off, perhaps within a name."""
-    for order in (ours, tuple(sorted(ours))):
-        last = len(theirs) - 1
-        if last < len(order) and theirs[:last] == order[:last] and order[last].startswith(theirs[last]):
-            return order[last + (theirs[last] == order[last]) :]
-    return ()
 
 
 def _with_margins(names: Counter[str], among: np.ndarray, clustering: Clustering) -> Iterator[GeneDifference]:

@@ -42,8 +42,8 @@ class Findings:
     largest_error: float = 0.0
     tolerance: float = 0.0
     """The loosest that was used."""
-    may_be_truncated: bool = False
-    """Whether cutting digits off, and not rounding them, would explain every wrong value."""
+    is_cut_off: bool = False
+    """Whether the script drops digits where others round, which doubles the tolerance."""
     missing: tuple[GeneDifference, ...] = ()
     extra: tuple[GeneDifference, ...] = ()
     surplus: str = ""

@@ -1,15 +1,14 @@
 """Which iteration and which centroid each printed vector is."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import accumulate, count, pairwise, product, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.matrix import Floats, Indices
 from ..workflow import ITERATIONS
-from .numbers import Numbers, Printed
-from .vectors import outline
+from .numbers import Numbers, Printed, outline
 
 CLUSTER_LABEL = re.compile(
     r"(?<![a-z0-9])(?:cluster|centroid|cent(?:er|re)?|group|class|mean|c)"
@@ -56,6 +55,8 @@ def identify(numbers: Numbers, vectors: Indices, ours: Floats) -> list[Centroid]
     """`vectors` are in the order of the text, and `ours` is 11 × 3 × 15."""
     if not len(vectors):
         return []
+    if unfinished := _unfinished(numbers, vectors, ours):
+        return unfinished
     blocks = _blocks(numbers, _iteration_by_iteration(numbers, vectors, ours), ours)
     return [
         Centroid(iteration, cluster, places)
@@ -64,8 +65,41 @@ def identify(numbers: Numbers, vectors: Indices, ours: Floats) -> list[Centroid]
     ]
 
 
+def _unfinished(numbers: Numbers, vectors: Indices, ours: Floats) -> list[Centroid]:
+    """Right centroids that stop short of a whole run, and that only their labels put in threes."""
+    clusters, end = [], 0
+    for places in vectors:
+        labels = CLUSTER_LABEL.findall(numbers.text[end : numbers.starts[places[0]]])[-1:] or clusters[-1:]
+        clusters += map(int, labels)
+        end = numbers.ends[places[-1]]
+    whole = len(clusters) // 3 * 3
+    in_threes = all(len(set(clusters[first : first + 3])) == 3 for first in range(0, whole, 3))
+    if len(clusters) < len(vectors) or not (
+        clusters == sorted(clusters) or (in_threes and whole < len(clusters))
+    ):
+        return []
+    for first_label, first_iteration in product((1, 0), repeat=2):
+        iterations = {label: count(first_iteration) for label in clusters}
+        found = [
+            Centroid(next(iterations[label]), label - first_label, places)
+            for label, places in zip(clusters, vectors, strict=True)
+        ]
+        if sum(each.iteration > 0 for each in found) < 3 * ITERATIONS and all(
+            iteration <= ITERATIONS
+            and 0 <= cluster < 3
+            and numbers.printed(places).agrees(ours[iteration, cluster]).all()
+            for iteration, cluster, places in found
+        ):
+            return found
+    return []
+
+
 def _iteration_by_iteration(numbers: Numbers, vectors: Indices, ours: Floats) -> Indices:
-    """A script may print all that became of centroid 1, then of 2, then of 3."""
+    """A script may print all that became of centroid 1, then of 2, then of 3; or each one old and new."""
+    if len(vectors) % 6 == 0:
+        old_then_new = vectors.reshape(-1, 3, 2, vectors.shape[1]).swapaxes(1, 2).reshape(vectors.shape)
+        if numbers.printed(old_then_new[:3]).agrees(ours[0]).mean() > 0.9:
+            return old_then_new
     if len(vectors) % 3:
         return vectors
 
@@ -138,6 +172,9 @@ def _counted(blocks: list[_Block], ours: Floats) -> list[int]:
         return []
     printed = _labels(blocks)
     labels = printed or list(range(1, len(blocks) + 1))
+    if len(set(labels)) < len(labels):
+        # A number that comes again is one more iteration all the same.
+        labels = list(accumulate(labels, lambda before, label: max(before + 1, label)))
     first = min(labels)
     # Scripts count from 0 or 1, and print before or after the update, so the values have a say.
     likely = 1 - first if first <= 2 else 0

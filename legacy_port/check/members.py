@@ -4,22 +4,25 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...core.matrix import Texts
 from .iterations import CLUSTER_LABEL
 from .mentions import Mention
-from .vectors import outline
+from .numbers import outline
 
 _GENE = "\0"
 _TOKEN = re.compile(r"""\0|[^\W_][^\s,;|"'\[\]{}<>=:()\0]*""")
 _HEADING = re.compile(r"[A-Za-z]\W+\w|\w:|[\[\]{}]")
-_PLAIN_WORD = re.compile(
-    r"(?:[A-Z]?[a-z]+|[0-9.]+|(?i:(?:cluster|centroid|c)_?[0-9]\w*|gene(?:s|_?names?|_?ids?)?|names?|orfs?"
-    r"|members|total|count|done|end|eof|ok|finished))\W*"
+_TITLE_WORD = re.compile(
+    r"[A-Z][a-z]+\W*|[a-z]+[.!]+|[0-9.]+\W*|(?i:(?:cluster|centroid|c)_?[0-9]\w*|gene_?(?:name|id|list)s?|"
+    r"(?:gene|name|orf|id|member|cluster|centroid|result|answer|list|output|total|count)s?|"
+    r"final|first|one|and|done|end|eof|ok|finished|complete|converged|bye)\W*"
 )
-"""What a title or a closing line may consist of."""
+"""What may stand alone as a title or a closing line."""
+_PLAIN_WORD = re.compile(rf"[a-z]+\W*|{_TITLE_WORD.pattern}")
+_PROSE = re.compile(r"[A-Za-z].*")
 _INTEGER = re.compile(r"(?<![\w.])[0-9]+(?!\w|\.[0-9])")
 
 
@@ -63,10 +66,10 @@ class _Reading(NamedTuple):
 
 
 def find_members(
-    text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int], ours: Collection[str]
+    text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int], ours: Texts
 ) -> Members | None:
     """Of the lists not labelled as another cluster's, the last that resembles `ours`, else the closest."""
-    sections = list(_sections(_lines(text, mentions, centroid_starts)))
+    sections = [_undescribed(section) for section in _sections(_lines(text, mentions, centroid_starts))]
     labelled = [_labelled_names(section) for section in sections]
     first = 0 if any(label == 0 for pairs in labelled for label, _ in pairs) else 1
     expected, readings = Counter(ours), []
@@ -76,14 +79,28 @@ def find_members(
             for each in filter(None, [names, _lowest_tagged(section)]):
                 shared = (Counter(each) & expected).total()
                 readings.append(_Reading(place, each, shared / (len(each) + len(ours) - shared), is_titled))
-    best = max(
-        readings, key=lambda each: (each.likeness > 0.5 and each.place + 1, each.likeness), default=None
-    )
+
+    def rank(each: _Reading) -> tuple[int, float]:
+        breaks_off = (
+            each.is_titled and each.place == len(sections) - 1 and lost_from_the_end(tuple(each.names), ours)
+        )
+        return (each.place if breaks_off or each.likeness > 0.5 else -1), each.likeness
+
+    best = max(readings, key=rank, default=None)
     # A gene or two in a warning are no list.
     if best is None or not (best.likeness or best.is_titled or len(best.names) > 2):
         return None
     strangers = _strangers(sections[best.place], set(best.names))
     return Members((*best.names, *strangers), best.place == len(sections) - 1)
+
+
+def lost_from_the_end(theirs: Texts, ours: Texts) -> Texts:
+    """If the list is ours, in file order or sorted, and breaks off, perhaps within a name."""
+    for order in (ours, tuple(sorted(ours))):
+        last = len(theirs) - 1
+        if last < len(order) and theirs[:last] == order[:last] and order[last].startswith(theirs[last]):
+            return order[last + (theirs[last] == order[last]) :]
+    return ()
 
 
 def _lines(text: str, mentions: Sequence[Mention], centroid_starts: Sequence[int]) -> Iterator[_Line | None]:
@@ -134,16 +151,39 @@ def _starts_section(line: _Line, section: _Section) -> bool:
     if line.form.strip() in section.titles[-5:] and re.search("[A-Za-z]", line.form):
         return False
     recent = {_opening(each.form) for each in section.lines[-3:] if each.names}
+    shapes = {_shape(each.form) for each in section.lines[-20:] if each.names}
     for token in _TOKEN.findall(line.form)[:5]:
+        if not _TITLE_WORD.fullmatch(token) and _shape(line.form.replace(token, _GENE, 1)) in shapes:
+            return False
         if not _PLAIN_WORD.fullmatch(token) and _opening(line.form.replace(token, _GENE, 1)) in recent:
             return False
     return bool(_HEADING.search(line.form) or CLUSTER_LABEL.search(line.form))
+
+
+def _shape(form: str) -> str:
+    return re.sub("[0-9]", "0", form)
 
 
 def _opening(form: str) -> str:
     """A line up to the character after its first gene."""
     before, _, after = form.partition(_GENE)
     return outline(before) + _GENE + after[:1]
+
+
+def _undescribed(section: _Section) -> _Section:
+    """Where each line is a gene and words of its own, those may speak of other genes and 'clusters'."""
+    remarks = [line.form.partition(_GENE)[2] for line in section.lines if line.names]
+    plain = [each for each in remarks if _PROSE.search(each) and not CLUSTER_LABEL.search(each)]
+    if 2 * sum(_GENE not in each for each in plain) <= len(remarks) or len(set(map(outline, plain))) < 3:
+        return section
+    lines = []
+    for form, names in section.lines:
+        before, mark, remark = form.partition(_GENE)
+        if not mark and lines and lines[-1].names:
+            before, mark, remark = form.partition("\t")
+        form = before + mark + _PROSE.sub("Description", remark)
+        lines.append(_Line(form, names[: form.count(_GENE)]))
+    return replace(section, lines=lines)
 
 
 def _labelled_names(section: _Section) -> list[tuple[int | None, str]]:
@@ -180,6 +220,8 @@ class _Word(NamedTuple):
     left: tuple[str, str]
     right: tuple[str, str]
     """The punctuation on that side, and the outline of the word beyond it."""
+    shape: str
+    """Its line, were this word its only gene, with zeros for digits."""
 
 
 def _strangers(section: _Section, members: Collection[str]) -> list[str]:
@@ -190,16 +232,31 @@ def _strangers(section: _Section, members: Collection[str]) -> list[str]:
     separators = {punctuation for punctuation, _ in rights}
     repeats = Counter(outline(word.text) for word in words if not word.is_gene)
 
+    shapes = {_shape(line.form) for line in section.lines if line.names and line.names[0] in members}
+
     def is_stranger(place: int, word: _Word) -> bool:
+        if word.shape in shapes and not _TITLE_WORD.fullmatch(word.text):
+            return True
         fits_left, fits_right = word.left in lefts, word.right in rights
         if _PLAIN_WORD.fullmatch(word.text):
-            return fits_left and fits_right and places[0] < place < places[-1]
+            if places[0] < place < places[-1]:
+                return fits_left and fits_right
+            # At either end of the list it is a gene only if it is no part of a phrase.
+            is_alone = fits_left and fits_right and word.right[1] in ("\n", _GENE)
+            is_listed = any(
+                side[0] and side[1] == _GENE for side in {word.left} & lefts | {word.right} & rights
+            )
+            return (is_alone or is_listed) and not _TITLE_WORD.fullmatch(word.text)
         if (fits_left and word.left[1] == _GENE) or (fits_right and word.right[1] == _GENE):
             # What stands beside the genes on most lines is a label.
             return not 2 * repeats[outline(word.text)] > len(section.lines) > 2
         return fits_left and (word.right[1] == "\n" or word.right[0] in separators)
 
-    return [word.text for place, word in enumerate(words) if not word.is_gene and is_stranger(place, word)]
+    return [
+        word.text.rstrip(".")
+        for place, word in enumerate(words)
+        if not word.is_gene and is_stranger(place, word)
+    ]
 
 
 def _words(line: _Line) -> Iterator[_Word]:
@@ -208,4 +265,5 @@ def _words(line: _Line) -> Iterator[_Word]:
     beyond = ["\n", *map(outline, tokens), "\n"]
     for place, token in enumerate(tokens):
         left, right = (punctuation[place], beyond[place]), (punctuation[place + 1], beyond[place + 2])
-        yield _Word(next(names) if token == _GENE else token.rstrip("."), token == _GENE, left, right)
+        shape = _shape(line.form.replace(token, _GENE, 1)) if place < 9 and not line.names else ""
+        yield _Word(next(names) if token == _GENE else token, token == _GENE, left, right, shape)

@@ -32,9 +32,18 @@ class Row(NamedTuple):
 
 
 def find_mentions(text: str, names: Iterable[str]) -> list[Mention]:
+    """A script may print every name through `uc` or `lc`. One name in another case is another gene."""
+    names = set(names)
+    spellings = [{case(name): name for name in names} for case in (str, str.upper, str.lower)]
+    usable = [each for each in spellings[1:] if len(each) == len(names) and each != spellings[0]]
+    readings = (_spelled(text, each) for each in (spellings[0], *usable))
+    return max(readings, key=lambda mentions: len({each.name for each in mentions}))
+
+
+def _spelled(text: str, names: dict[str, str]) -> list[Mention]:
     """The longest name wins. Names may hold spaces and punctuation, so the text is not split."""
     by_first_word: dict[str, list[tuple[int, str]]] = {}
-    for name in sorted(set(names), key=len, reverse=True):
+    for name in sorted(names, key=len, reverse=True):
         if word := _WORD.search(name):
             by_first_word.setdefault(word[0], []).append((word.start(), name))
     mentions, end = [], 0
@@ -43,7 +52,7 @@ def find_mentions(text: str, names: Iterable[str]) -> list[Mention]:
             start = word.start() - offset
             if start >= end and text.startswith(name, start) and _stands_alone(text, name, start):
                 end = start + len(name)
-                mentions.append(Mention(name, start, end))
+                mentions.append(Mention(names[name], start, end))
     return mentions
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.matrix import Floats, Indices
+from ..genes import TIME_POINTS
 
 TIGHTEST = 1e-12
 MOST_CHARACTERS = 20_000_000
@@ -26,20 +27,34 @@ _NUMBER = re.compile(
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _JOINING_DASH = re.compile(r"(?<=[0-9])-(?=-?[0-9]\.)")
+_NEIGHBOURS = re.compile(r"\.[0-9]+ *[0-9]\.[0-9]")
+_PERL_WARNINGS = [
+    re.compile(opening + r".{0,200} at \S{1,200} line [0-9]+(?:, <.{0,60})?\.\r?\n", re.MULTILINE)
+    for opening in ('(?:Use of uninitialized|Argument ")', "^")
+]
+"""The commonest are found within a line too, where they land when the output is buffered."""
 _DECIMAL_COMMA = re.compile(r"(?<=(?<![0-9])[0-9]),(?=[0-9])")
 
 
 def tidied(text: str) -> str:
-    """Without colours or dashes between values, and with a point for the decimal comma of `use locale`."""
+    """Without colours, Perl's warnings or dashes between values, and with points for decimal commas."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The output is over the limit of {MOST_CHARACTERS // 10**6} MB; shorten it.")
     text = _COLOUR_CODE.sub("", text).replace("−", "-")
+    for warning in _PERL_WARNINGS:
+        text = warning.sub("", text)
     points = len(re.findall(r"[0-9]\.[0-9]", text))
-    if 2 * len(_JOINING_DASH.findall(text)) > points:
+    # Where other values touch or have only spaces between them, a dash is a minus sign.
+    if len(_JOINING_DASH.findall(text)) > max(points / 2, 10 * len(_NEIGHBOURS.findall(text))):
         return _JOINING_DASH.sub(" ", text)
     if len(re.findall(r"\b[0-9],[0-9]{2}", text)) > 5 * points + 40:
         return _DECIMAL_COMMA.sub(".", text)
     return text
+
+
+def outline(text: str) -> str:
+    """'Centroid 2 (81 genes):' gives 'centroid#(#genes):', as the lines of the other centroids do."""
+    return re.sub("[0-9]+", "#", text).lower().translate({ord(" "): None, ord("\t"): None})
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +93,11 @@ class Numbers:
         masks = self.is_fraction, self.is_fraction | (self.values == 0), np.ones_like(self.is_fraction)
         return [np.flatnonzero(mask) for mask in masks]
 
+    def gaps(self, places: Indices) -> list[str]:
+        """The text before each of these numbers, back to the one before."""
+        ends, starts = self.ends[places].tolist(), self.starts[places].tolist()
+        return [self.text[end:start] for end, start in zip([0, *ends], starts, strict=False)]
+
     def printed(self, places: Indices) -> Printed:
         """`places` holds a vector along its last axis. Perl drops trailing zeros, so that 0.5 among
         longer numbers is as exact as they are; the most decimals and digits tell both %f and %g."""
@@ -97,4 +117,21 @@ class Printed:
     tolerance: Floats
 
     def agrees(self, expected: Floats) -> np.ndarray:
+        return self._as_cut_off(expected) if self.is_cut_off(expected) else self._as_rounded(expected)
+
+    def is_cut_off(self, expected: Floats) -> bool:
+        """Whether digits were dropped, as by `int` or `substr`. A script does so throughout or not at all."""
+        rounded, cut_off = self._as_rounded(expected), self._as_cut_off(expected)
+        return bool(
+            cut_off.mean() > 0.9
+            and (cut_off & ~rounded).sum() > max(TIME_POINTS // 2, (rounded & ~cut_off).sum())
+        )
+
+    def _as_rounded(self, expected: Floats) -> np.ndarray:
         return np.abs(self.values - expected) <= self.tolerance
+
+    def _as_cut_off(self, expected: Floats) -> np.ndarray:
+        return (
+            np.abs(self.values + np.sign(expected) * (self.tolerance - _ARITHMETIC) - expected)
+            <= self.tolerance
+        )

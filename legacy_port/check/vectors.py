@@ -17,7 +17,7 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.matrix import Floats, Indices
 from ..genes import TIME_POINTS
-from .numbers import Numbers
+from .numbers import Numbers, outline
 
 _MOST_MISSES = 3
 _NEAR = 1e-4
@@ -50,8 +50,7 @@ class _Selection:
 
     @cached_property
     def gaps(self) -> list[str]:
-        ends, starts = self.numbers.ends[self.places].tolist(), self.numbers.starts[self.places].tolist()
-        return [outline(self.numbers.text[end:start]) for end, start in zip([0, *ends], starts, strict=False)]
+        return [outline(gap) for gap in self.numbers.gaps(self.places)]
 
     def lead(self, first: int) -> str:
         """What stands before a number on its line."""
@@ -103,8 +102,10 @@ class VectorFinder:
     def _resembling(self, centroids: Floats) -> Iterator[_Window]:
         """Those with the fewest misses first, and of those the simplest layout."""
         known = np.unique(centroids.reshape(-1, TIME_POINTS), axis=0)
-        values = self.numbers.values
-        slack = np.where(self.numbers.is_fraction, 10**-self.numbers.decimals / 2 + _NEAR, _BARE_ZERO)
+        # From half a unit below to a whole one above, since the digits may be rounded or cut off.
+        unit = np.where(self.numbers.is_fraction, 10**-self.numbers.decimals, 0)
+        values = self.numbers.values + np.sign(self.numbers.values) * unit / 4
+        slack = np.where(self.numbers.is_fraction, 0.75 * unit + _NEAR, _BARE_ZERO)
         plausible = np.zeros((TIME_POINTS, len(values)), dtype=np.int8)
         for (_, time), value in np.ndenumerate(known):
             plausible[time] |= np.abs(values - value) <= slack
@@ -144,11 +145,6 @@ class VectorFinder:
     def _distance_from_unit_norm(self, windows: list[_Window]) -> float:
         values = np.nan_to_num(self.numbers.values[[each.places for each in windows]]).clip(-2, 2)
         return float(np.abs(np.linalg.norm(values, axis=-1) - 1).mean()) if windows else np.inf
-
-
-def outline(text: str) -> str:
-    """'Centroid 2 (81 genes):' gives 'centroid#(#genes):', as the lines of the other centroids do."""
-    return re.sub("[0-9]+", "#", text).lower().translate({ord(" "): None, ord("\t"): None})
 
 
 def _printed_like(examples: list[_Window]) -> Iterator[_Window]:

@@ -95,7 +95,8 @@ class Verdict:
             what = (
                 f"{counted(found.values, 'value')} in {start}{iterations}, and {counted(found.genes, 'gene')}"
             )
-        closeness = f"; tolerance {found.tolerance:.0e}, largest error {found.largest_error:.2g}"
+        reason = " (digits cut off, not rounded)" * found.is_cut_off
+        closeness = f"; tolerance {found.tolerance:.0e}{reason}, largest error {found.largest_error:.2g}"
         return f"Compared {what}{closeness * bool(found.values)}."
 
     def _differences(self) -> Iterator[str]:
@@ -132,8 +133,6 @@ class Verdict:
     def _explanation(self) -> Iterator[str]:
         if name := self.explained_by:
             yield f"The variant {name} reproduces it: {VARIANTS[name].about}. See --variant {name}."
-        elif self.findings.may_be_truncated:
-            yield "Every value is ours with its last digits cut off; make the script round, as printf does."
         elif not self.findings.agrees:
             is_foreign = 2 * self.findings.wrong_values >= self.findings.values
             advice = f" Was the script run on {self.run.job.source}? If not, give --data." * is_foreign

@@ -92,6 +92,18 @@ my %layouts = (
     final_again => sub { plain() . "\nFinal centroids:\n" . rows($final, '%.6f') . join '', map { "\nCluster @{[ $_ + 1 ]}\n" . lines(@{ $clusters[$_] }) } 0 .. 2 },
     before_the_update => sub { "Iteration 1\n" . rows($start) . each_step(sub { ($_[0] == 10 ? 'Final' : 'Iteration ' . ($_[0] + 1)) . "\n" . rows($_[1]) }) . list() },
     old_and_new => sub { my $old = $start; each_step(sub { my $text = "Iteration $_[0]\nold\n" . rows($old) . "new\n" . rows($_[1]); $old = $_[1]; $text }) . list() },
+    old_then_new => sub {
+        my $old = $start;
+        each_step(sub { my $text = "Iteration $_[0]\n" . each_of($_[1], sub { "old $_[0]: @{ $old->[ $_[0] - 1 ] }\nnew $_[0]: @{ $_[1] }\n" }); $old = $_[1]; $text }) . list();
+    },
+    times_in_hash_order => sub {
+        each_step(sub { "Iteration $_[0]\n" . each_of($_[1], sub { my %at; @at{@minutes} = @{ $_[1] }; "c$_[0]: " . lines(join ', ', map { "t$_=$at{$_}" } keys %at) }) }) . list();
+    },
+    times_sorted_as_text => sub { each_step(sub { "Iteration $_[0]\n" . join '', sort split /^/, columns($_[1], '%.5f', "%d\t%s\t%s\t%s") }) . list() },
+    described_with_clusters => sub {
+        my @about = ('Iron-sulfur cluster 2 protein', 'Unknown', 'G1 cyclin', 'DNA ligase', 'C2H2 zinc finger', "Like $clusters[1][0]", 'Histone');
+        plain() . "Cluster 1\n" . lines map { "$genes[$_]\t$about[ $_ % 7 ]" } 0 .. $#genes;
+    },
     labels_behind => sub { each_step(sub { "Iteration $_[0]\n" . each_of($_[1], sub { "@{ $_[1] }\t<- centroid $_[0]\n" }) }) . list() },
     sizes_then_genes => sub { plain() . lines(map { "cluster @{[ $_ + 1 ]}: @{[ scalar @{ $clusters[$_] } ]} genes" } 0 .. 2) . "Those of the first:\n" . lines(@genes) },
     genes_first => sub { list() . plain() },

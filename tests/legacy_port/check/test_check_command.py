@@ -119,9 +119,63 @@ def test_values_that_cannot_be_read_fail_a_partial_check(check, right):
     check(re.sub(r"0\.\d", "0.9", text), "--partial")
 
 
-def test_digits_that_were_cut_off_are_pointed_out(clustty):
-    text = re.sub(r"(\.\d{3})\d+", r"\1", clustty("legacy", "run", "--decimals", 12).stdout)
-    assert "cut off" in clustty("legacy", "check", "-", stdin=text, status=1).stdout
+def test_digits_may_be_cut_off_throughout_but_not_here_and_there(clustty, check):
+    exact = clustty("legacy", "run", "--decimals", 12).stdout
+    cut_off = re.sub(r"(\.\d{3})\d+", r"\1", exact)
+    assert "cut off" in check(cut_off, status=0)["summary"][1]
+    for digits in ("0.374", "0.376"):
+        facts = check(cut_off.replace("0.375", digits, 1))
+        assert (facts["wrong_values"], facts["first_difference"]["time"]) == (1, "20")
+    rounded = clustty("legacy", "run", "--decimals", 3).stdout
+    assert check(rounded.replace("0.376", "0.375", 1))["wrong_values"] == 1
+
+
+@pytest.mark.parametrize("number", [3, 9, 10])
+def test_an_iteration_printed_twice_is_one_too_many(check, right, number):
+    text = re.sub(rf"Iteration {number}\n(Centroid.*\n)+", r"\g<0>\g<0>", right)
+    assert any("iteration 11" in line for line in check(text, "--partial")["summary"])
+
+
+@pytest.mark.parametrize(
+    "line", ["{}\n", "{}\t0.9123\n", "<li>{}</li>\n", "Gene {} is in cluster 1\n", "{}, "]
+)
+def test_a_plain_word_at_either_end_of_the_list_is_a_gene_unless_it_is_a_title(check, right, line):
+    centroids, _, genes = right.partition("Genes of centroid 1:\n")
+    for names in (["actin", *genes.split()], [*genes.split(), "actin"]):
+        facts = check(centroids + "".join(map(line.format, names)))
+        assert [gene["name"] for gene in facts["extra_genes"]] == ["actin"]
+    check(centroids + "results\n" + "".join(map(line.format, genes.split())) + "\ndone\n", status=0)
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_all_names_may_be_in_one_case_but_not_just_one_name(check, right, case):
+    assert check(case(right), status=0)["compared"]["genes"] == 80
+    facts = check(right.replace("YBL035c/POL12", case("YBL035c/POL12")))
+    assert [gene["name"] for gene in facts["missing_genes"]] == ["YBL035c/POL12"]
+
+
+def test_warnings_are_ignored_wherever_they_land(check, right):
+    warning = "Use of uninitialized value $sum[3] in addition (+) at old.pl line 42, <IN> line 391.\n"
+    check(warning.join(right[first : first + 512] for first in range(0, len(right), 512)), status=0)
+
+
+def test_a_minus_sign_may_touch_the_value_before(clustty, check, genes_file):
+    path = genes_file(np.random.default_rng(0).normal(-0.2, 1, (60, 15)).round(3).tolist())
+    check(clustty("legacy", "run", path).stdout.replace(" -", "-"), "--data", path, status=0)
+
+
+def test_a_partial_check_leaves_out_a_value_that_breaks_off(check, right):
+    text = right.partition("\nIteration 4")[0][:-3]
+    assert check(text, "--partial", status=0)["compared"]["values"] == 120
+    check(text + "\n", "--partial")
+    check(right + "YZZ999W", "--partial")
+
+
+def test_one_centroid_alone_is_compared_as_that_centroid(check, right):
+    text = re.sub("Centroid [13].*\n", "", right)
+    assert check(text)["wrong_values"] == 0
+    assert check(text, "--partial", status=0)["compared"]["values"] == 150
+    check(text.replace("Centroid 2", "Centroid 3"), "--partial")
 
 
 def test_the_output_of_other_data_points_to_the_option(clustty, genes_file, random_genes):

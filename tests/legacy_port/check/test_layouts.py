@@ -70,6 +70,27 @@ def test_a_table_of_columns_that_breaks_off_agrees_as_far_as_it_goes(printed, li
     assert found.agrees and found.values == 45 * (lines // 16)
 
 
+@pytest.mark.parametrize("layout", ["hash_order", "centroid_by_centroid", "remarks_about_genes"])
+@pytest.mark.parametrize("lines", [11, 15, 26])
+def test_rows_that_break_off_agree_as_far_as_they_go(printed, layout, lines):
+    text = "\n".join(printed["right"][layout].split("\n")[:lines])
+    found = findings(text)
+    assert found.agrees and found.absent and found.values == text.count("0.")
+
+
+def test_the_genes_of_an_early_iteration_are_not_the_final_list(printed):
+    found = findings(printed["right"]["members_every_time"].partition("Iteration 4")[0])
+    assert found.agrees and (found.values, found.genes) == (135, 0)
+
+
+def test_a_list_printed_each_time_must_be_whole_the_last_time(printed):
+    whole = f"Cluster 1: {' '.join(members(0))}\n"
+    text = re.sub("Cluster 1: .*\nCluster 2: .*\n", whole, printed["right"]["members_every_time"])
+    assert findings(text).agrees and not findings(text).absent
+    assert findings(text.removesuffix(whole)).absent == ("the genes of cluster 1",)
+    assert findings(text + "Final genes of cluster 1:\n" + "\n".join(members(0)[:20])).genes == 20
+
+
 @st.composite
 def generated_layouts(draw):
     def one_of(*choices):
