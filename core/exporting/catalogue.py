@@ -60,6 +60,7 @@ EXPORTS = (
     Export("groups", "The clusters for Cluster 3.0 and TreeView", (".kgg",), "clusters"),
     Export("treeview", "The ordered matrix for TreeView, with a .gtr file for a tree", (".cdt",)),
     Export("curves", "Each criterion against k", FIGURE, "choice"),
+    Export("classification", "The confusion table, and the scatter with its errors", FIGURE, "classes"),
     Export("heatmap", "The heat map, with its strips and dendrogram", FIGURE),
     Export("centroids", "Each centroid at the start and now, over its members", FIGURE, "clusters"),
     Export("scatter", "The rows on two principal components or columns", FIGURE),

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...core.matrix import Floats, Indices
+from ...core.viewing.bins import bin_means
 from ...core.viewing.view import View
 
 MOST_ROWS_PER_BIN = 500
@@ -130,11 +131,4 @@ def column_means(rows: Floats, most: int) -> tuple[Floats, Floats]:
 
 
 def _run_means(rows: Floats, columns: Bins) -> Floats:
-    rows = rows[:, : columns.stops[-1]]
-    sums = np.add.reduceat(rows, columns.starts, axis=1)
-    if not np.isnan(sums).any():
-        return sums / (columns.stops - columns.starts)
-    present = rows == rows
-    with np.errstate(invalid="ignore"):
-        sums = np.add.reduceat(np.where(present, rows, 0), columns.starts, axis=1)
-        return sums / np.add.reduceat(present, columns.starts, axis=1, dtype=np.int32)
+    return bin_means(rows[:, : columns.stops[-1]], columns.starts, axis=1)

@@ -13,9 +13,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ...matrix import Floats
 from ...running.progress import Progress
+from ...viewing.bins import bin_means, bin_starts
 from ...viewing.colours import cluster_colour
 from ...viewing.view import View
-from .parts import FAINT, INK, bin_means, bin_starts, cluster_titles, columns_tree, name_columns
+from .parts import FAINT, INK, cluster_titles, columns_tree, name_columns
 
 if TYPE_CHECKING:
     from ...jobs.run import Run
@@ -53,7 +54,9 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
             sample = narrowed(clustering.profiles[members[:: 1 + len(members) // _MOST_MEMBERS]])
             axes.fill_between(starts, *np.percentile(sample, _SPREAD, axis=0), color=colour, alpha=0.2, lw=0)
         if iteration:
-            axes.plot(starts, before[cluster], color=FAINT, ls="--", lw=0.8, marker="_" * (len(names) == 1))
+            axes.plot(
+                starts, before[cluster], color=FAINT, ls="--", lw=0.8, marker="_" if len(names) == 1 else ""
+            )
         axes.plot(
             starts, now[cluster], color=colour, marker=marker, markersize=2.2, lw=1.3 if marker else 0.8
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -11,14 +11,24 @@ from matplotlib.ticker import MaxNLocator
 from ...running.progress import Progress
 from ...viewing.colours import HEAT_COLOURS
 from ...viewing.view import View
-from .parts import FAINT
+from .parts import INK
 
 if TYPE_CHECKING:
     from ...jobs.run import Run
 
 _LINE, _BEST = HEAT_COLOURS[0], HEAT_COLOURS[-1]
+_ALONE, _AMONG_OTHERS = (4.2, 3.2), (2.4, 2.1)
+"""A panel's size, in inches."""
+_BARS: dict[str, Any] = {
+    "fmt": "none",
+    "ecolor": INK,
+    "lw": 0.5,
+    "capsize": 2.5,
+    "capthick": 0.5,
+    "zorder": 3,
+}
 _UNITS = {
-    "sse": "best SSE; mean ± SD of restarts",
+    "sse": "SSE",
     "gap": "gap ± SE",
     "intra": "mean distance within",
     "silhouette": "mean silhouette width",
@@ -30,14 +40,16 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
     ks, curves = run.choice.ks, run.choice.curves()
     across = 2 if len(curves) == 4 else min(3, len(curves))
     down = math.ceil(len(curves) / across)
-    figure = Figure((2.4 * across, 2.1 * down), layout="constrained")
+    width, height = _ALONE if len(curves) == 1 else _AMONG_OTHERS
+    figure = Figure((width * across, height * down), layout="constrained")
     for place, curve in enumerate(curves, 1):
         axes = figure.add_subplot(down, across, place, xlabel="k", xlim=(ks[0] - 0.5, ks[-1] + 0.5))
+        axes.plot(ks, curve.values, color=_LINE, marker="o", markersize=2.5, lw=1, label="best restart")
         if curve.bars:
-            axes.errorbar(
-                ks, *curve.bars, fmt="none", ecolor=FAINT, elinewidth=0.7, capsize=1.5, capthick=0.7
-            )
-        axes.plot(ks, curve.values, color=_LINE, marker="o", markersize=2.5, lw=1)
+            # Over the markers and wider than they are, so that a short bar still shows.
+            axes.errorbar(ks, *curve.bars, **_BARS, label="mean ± SD of restarts")
+        if curve.name == "sse":
+            axes.legend(loc="upper right")
         if curve.best is not None:
             axes.plot(curve.best, curve.values[ks.index(curve.best)], "o", ms=7, mfc="none", mec=_BEST)
             axes.axvline(curve.best, color=_BEST, ls=":", lw=0.6, zorder=0)

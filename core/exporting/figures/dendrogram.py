@@ -25,10 +25,8 @@ def draw_dendrogram(axes: Axes, tree: Tree, *, upright: bool = False) -> None:
         places[node] = (places[left] + places[right]) / 2
         branch = np.column_stack([heights[[left, node, node, right]], places[[left, left, right, right]]])
         branches.append(branch[:, ::-1] if upright else branch)
-        first_leaf = tree.order[tree.spans[node, 0]]
-        is_in_cluster = tree.clusters is not None and tree.k is not None and node <= tree.root - tree.k + 1
-        clusters = tree.clusters if is_in_cluster else None
-        colours.append(INK if clusters is None else cluster_colour(clusters.item(first_leaf)))
+        cluster = tree.cluster_of(node)
+        colours.append(INK if cluster is None else cluster_colour(cluster))
     axes.add_collection(LineCollection(branches, colors=colours, linewidths=0.7 if rows <= 200 else 0.4))
     top = 1.03 * max(heights.max(), tree.cut_height or 0) or 1.0
     if upright:

@@ -15,6 +15,7 @@ from ...comparing.runs import clusters_of
 from ...matrix import Floats, Indices
 from ...running.progress import Progress
 from ...text import brief, counted
+from ...viewing.bins import bin_means, bin_starts
 from ...viewing.colours import HEAT_COLOURS, MISSING_COLOUR
 from ...viewing.order import shown_order
 from ...viewing.strips import Strip, strips_of
@@ -22,14 +23,12 @@ from ...viewing.view import View
 from .dendrogram import draw_dendrogram
 from .parts import (
     INK,
-    bin_means,
-    bin_starts,
     cluster_colours,
     cluster_titles,
     columns_tree,
+    iteration_title,
     label,
     name_columns,
-    stage,
     swatches,
 )
 
@@ -92,7 +91,7 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
         axes.tick_params(axis="y", length=0, pad=2, labelleft=False, labelright=True)
     if above:
         draw_dendrogram(page.top(_TREE / 2), above, upright=True)
-    page.figure.axes[-1 if above or column_strips else 0].set_title(stage(run, view))
+    page.figure.axes[-1 if above or column_strips else 0].set_title(iteration_title(run, view))
     if np.isnan(means).any():
         keys.append(("", ["missing"], (MISSING_COLOUR,)))
     _keys(page, scale, "row z-score" if view.zscored else "value", keys)

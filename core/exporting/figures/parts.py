@@ -1,4 +1,4 @@
-"""What several figures are made of: labels, legends, and matrices averaged to fit."""
+"""What several figures are made of: labels, titles and legends."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...comparing.runs import clusters_of
-from ...matrix import Floats, Indices
 from ...running.progress import Progress
 from ...text import printable
 from ...trees.build import column_tree
@@ -39,7 +38,7 @@ def label(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
 
 
-def stage(run: Run, view: View) -> str:
+def iteration_title(run: Run, view: View) -> str:
     """'Iteration 3 of 10' while the run is looked at before its end."""
     last = run.clustering.iterations if run.clustering else 0
     return "" if view.iteration in (None, last) else f"Iteration {view.iteration} of {last}"
@@ -60,7 +59,10 @@ def name_columns(axes: Axes, names: Sequence[str], inches: float) -> None:
         return
     step = math.ceil(len(names) * each / inches)
     axes.set_xticks(
-        range(0, len(names), step), map(label, names[::step]), rotation=90 * turned, fontsize=7 - turned
+        range(0, len(names), step),
+        map(label, names[::step]),
+        rotation=90 if turned else 0,
+        fontsize=6 if turned else 7,
     )
 
 
@@ -82,19 +84,3 @@ def swatches(titles: Sequence[str], colours: Sequence[str]) -> tuple[list[Artist
         handles.append(Line2D([], [], linestyle=""))
         labels.append(f"and {len(titles) - MOST_IN_A_LEGEND:,} more")
     return handles, labels
-
-
-def bin_starts(count: int, most: int) -> Indices:
-    """Where each of at most `most` even bins starts."""
-    bins = min(count, most)
-    return np.arange(bins) * count // bins
-
-
-def bin_means(values: Floats, starts: Indices, axis: int) -> Floats:
-    """Gaps are passed over; a bin of gaps alone is NaN."""
-    if len(starts) == values.shape[axis]:
-        return values
-    present = ~np.isnan(values)
-    with np.errstate(invalid="ignore"):
-        sums = np.add.reduceat(values if present.all() else np.where(present, values, 0), starts, axis)
-        return sums / np.add.reduceat(present, starts, axis, dtype=np.int32)

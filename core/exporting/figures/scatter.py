@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
@@ -13,13 +14,14 @@ from matplotlib.lines import Line2D
 from ...comparing.runs import clusters_of
 from ...matrix import Floats, Indices
 from ...running.progress import Progress
-from ...viewing.colours import cluster_colour
-from ...viewing.projection import Projection
+from ...viewing.colours import cluster_colour, label_colour
+from ...viewing.projection import Plane, Projection
 from ...viewing.strips import strips_of
 from ...viewing.view import View
-from .parts import FAINT, INK, cluster_colours, cluster_titles, label, stage, swatches
+from .parts import FAINT, INK, cluster_colours, cluster_titles, iteration_title, label, swatches
 
 if TYPE_CHECKING:
+    from ...classifying.result import Classification
     from ...jobs.run import Run
 
 _MOST_POINTS = 50_000
@@ -29,11 +31,14 @@ _PATH: dict[str, Any] = {"color": INK, "lw": 0.6, "marker": "o", "markersize": 2
 
 
 def draw(run: Run, view: View, progress: Progress) -> Figure:
-    plane = Projection.of(run).plane(view, progress)
-    title, names, colours, codes = _colouring(run, view)
-    handles, labels = swatches(names, colours)
     figure = Figure((4.0, 3.6))
-    axes = figure.add_subplot(xlabel=label(plane.titles[0]), ylabel=label(plane.titles[1]))
+    draw_scatter(figure.add_subplot(), run, view, Projection.of(run).plane(view, progress))
+    return figure
+
+
+def draw_scatter(axes: Axes, run: Run, view: View, plane: Plane, method: int = 0) -> None:
+    """`method` counts the outcomes of a classification."""
+    title, names, colours, codes = _colouring(run, view, method)
     # Shuffled, so that no group hides another by coming later in the file.
     shown = np.random.default_rng(0).permutation(len(codes))[:_MOST_POINTS]
     axes.scatter(
@@ -43,33 +48,35 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
         linewidths=0,
         rasterized=len(shown) > _MOST_VECTOR_POINTS,
     )
+    marks: dict[str, Artist] = {}
     if run.clustering and run.clustering.k <= _MOST_CENTROIDS:
         iteration = run.clustering.iterations if view.iteration is None else view.iteration
-        _draw_centroids(axes, plane.paths(run.clustering, iteration))
-        if iteration:
-            handles.append(Line2D([], [], **_PATH))
-            labels.append("centroid's path")
-    if run.classification and (wrong := run.classification.wrong()).any():
-        handles.append(axes.scatter(*plane.points[wrong].T, s=45, facecolors="none", edgecolors=INK, lw=0.7))
-        labels.append(f"misclassified by {label(run.classification.outcomes[0].title)}")
+        marks |= _draw_centroids(axes, plane.paths(run.clustering, iteration))
+    if run.classification:
+        marks |= _mark_predictions(axes, plane, run.classification, method)
     if names:
+        handles, labels = swatches(names, colours)
         axes.legend(
-            handles,
-            labels,
+            [*handles, *marks.values()],
+            [*labels, *marks],
             title=title,
             alignment="left",
             loc="upper left",
             bbox_to_anchor=(1, 1),
             handlelength=0.9,
         )
-    sampled = f"{len(shown):,} of {len(codes):,} rows, at random" * (len(shown) < len(codes))
-    axes.set_title("; ".join(filter(None, [stage(run, view), sampled])))
-    return figure
+    sampled = f"{len(shown):,} of {len(codes):,} rows, at random" if len(shown) < len(codes) else ""
+    axes.set(xlabel=label(plane.titles[0]), ylabel=label(plane.titles[1]))
+    axes.set_title("; ".join(filter(None, [iteration_title(run, view), sampled])))
 
 
-def _colouring(run: Run, view: View) -> tuple[str, list[str], list[str], Indices]:
+def _colouring(run: Run, view: View, method: int) -> tuple[str, list[str], list[str], Indices]:
     """The legend's title, names and colours, and each row's place among them or −1."""
     rows = run.data.matrix.rows
+    if result := run.classification:
+        codes = np.where(result.true_classes < 0, result.predicted_classes(method), result.true_classes)
+        colours = list(map(label_colour, range(len(result.classes))))
+        return label(rows.label_key or ""), list(map(label, result.classes)), colours, codes
     if rows.labels and (view.scatter_by_label or not run.clustering):
         strip = strips_of(rows)[0]
         return label(strip.name), list(map(label, strip.classes)), list(strip.colours), strip.codes
@@ -79,10 +86,33 @@ def _colouring(run: Run, view: View) -> tuple[str, list[str], list[str], Indices
     return "", [], [], np.full(len(rows), -1)
 
 
-def _draw_centroids(axes: Axes, paths: Floats) -> None:
+def _draw_centroids(axes: Axes, paths: Floats) -> dict[str, Artist]:
+    """Gives their entries for the legend."""
     for cluster, path in enumerate(paths):
         axes.plot(*path.T, **_PATH, markevery=[0])
         axes.plot(*path[-1], "o", markersize=10, color=cluster_colour(cluster), mec=INK, mew=0.7, zorder=3)
         axes.text(
             path[-1, 0], path[-1, 1], str(cluster + 1), ha="center", va="center_baseline", size=6, zorder=3
         )
+    marks: dict[str, Artist] = {
+        "centroid": Line2D([], [], ls="", marker="o", ms=7, mfc="none", mec=INK, mew=0.7)
+    }
+    if paths.shape[1] > 1:
+        marks["its path from the start"] = Line2D([], [], **_PATH)
+    return marks
+
+
+def _mark_predictions(axes: Axes, plane: Plane, result: Classification, method: int) -> dict[str, Artist]:
+    """Gives their entries for the legend."""
+    title = label(result.outcomes[method].title)
+    kinds = {
+        f"misclassified by {title}": (result.wrong(method), "o"),
+        f"new, as {title} predicts": (result.tested(method) & (result.true_classes < 0), "s"),
+    }
+    return {
+        name: axes.scatter(
+            *plane.points[rows].T, s=45, marker=marker, facecolors="none", edgecolors=INK, lw=0.7
+        )
+        for name, (rows, marker) in kinds.items()
+        if rows.any()
+    }

@@ -7,15 +7,23 @@ from matplotlib.colors import to_hex
 from PIL import Image
 
 from clustty.core.choosing.options import ChooseKOptions
+from clustty.core.classifying.options import ClassifyOptions
 from clustty.core.clustering.options import KMeansOptions
-from clustty.core.exporting.figures import centroids, curves, heatmap, page, scatter
+from clustty.core.exporting.figures import centroids, classification, curves, heatmap, page, scatter
 from clustty.core.exporting.targets import checked_targets
 from clustty.core.jobs.execute import run_job
 from clustty.core.jobs.job import Job
 from clustty.core.matrix import Axis, Matrix, as_matrix
+from clustty.core.preparing.options import PrepareOptions
 from clustty.core.running.progress import silent
 from clustty.core.trees.options import TreeOptions
-from clustty.core.viewing.colours import HEAT_COLOURS, MISSING_COLOUR, ColourLimits, cluster_colour
+from clustty.core.viewing.colours import (
+    HEAT_COLOURS,
+    MISSING_COLOUR,
+    ColourLimits,
+    cluster_colour,
+    label_colour,
+)
 from clustty.core.viewing.view import View
 
 LOW, WHITE, HIGH = HEAT_COLOURS[::2]
@@ -81,6 +89,30 @@ def test_the_curves_are_the_scores():
     sse, silhouette = curves.draw(run, View(), silent).axes
     assert any(np.array_equal(line.get_ydata(), run.choice.scores["sse"]) for line in sse.lines)
     assert silhouette.get_title() == "Silhouette: k = 2"
+
+
+def test_a_classification_shows_each_methods_confusion_and_errors(tmp_path):
+    run = run_job(Job("iris", ClassifyOptions(method="knn,lda"), preparing=PrepareOptions(prep="pca=2")))
+    panels = classification.draw(run, View(scatter_on_components=False), silent).axes
+    for method, (dots, table) in enumerate([panels[:2], panels[2:]]):
+        counts = np.zeros((3, 3), dtype=int)
+        for text in table.texts:
+            counts[text.get_position()[::-1]] = int(text.get_text())
+        assert counts.tolist() == run.classification.scores(method).confusion.tolist()
+        wrong = run.data.filled[run.classification.wrong(method)]
+        assert dots.collections[1].get_offsets().tolist() == wrong.tolist()
+    assert "predicted class" in written(run, f"{tmp_path}/main.svg").read_text()
+
+
+def test_new_rows_are_marked_in_the_colour_of_their_predicted_class(tmp_path):
+    (tmp_path / "new.csv").write_text(
+        "name,sepal_length,sepal_width,petal_length,petal_width\nnew,7.01,3,6,2.2\n"
+    )
+    run = run_job(Job("iris", ClassifyOptions(predict=str(tmp_path / "new.csv"))))
+    [axes] = classification.draw(run, View(scatter_on_components=False), silent).axes
+    dots, marks = axes.collections
+    assert marks.get_offsets().tolist() == [[7.01, 3]]
+    assert to_hex(dots.get_facecolors()[dots.get_offsets().tolist().index([7.01, 3])]) == label_colour(2)
 
 
 @pytest.mark.parametrize("figure", ["heatmap", "centroids", "scatter"])
