@@ -1,6 +1,9 @@
 """Compiled kernels. Importing this imports numba, so only large jobs do."""
 
+import os
 import signal
+import stat
+import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -34,9 +37,13 @@ def kernel(*, reorder: bool = False, allocates: bool = True) -> Callable[[Functi
         # numba renews its cache only when the kernel's own file changes, not when that of a part does.
         function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):08x}"
         compiled = _compiler(reorder, _nrt=allocates)(function)
-        # With nowhere to write, numba refuses to cache, and each process compiles for itself.
-        with suppress(RuntimeError):
+        try:
             compiled.enable_caching()
+        except RuntimeError:
+            # The install and home folders are read-only. Failing this too, each process compiles for itself.
+            with suppress(RuntimeError, OSError):
+                vars(numba.config)["CACHE_DIR"] = _private_folder()
+                compiled.enable_caching()
         return cast(Function, compiled)
 
     return declare
@@ -68,6 +75,16 @@ def _compiler(reorder: bool, **options: bool) -> Any:
     fastmath = {"reassoc", "contract", "nsz"} if reorder else False
     njit: Any = numba.njit
     return njit(nogil=True, error_model="numpy", fastmath=fastmath, no_cfunc_wrapper=True, **options)
+
+
+def _private_folder() -> str:
+    """What is kept there gets run, so nobody else may be able to write to it."""
+    folder = Path(tempfile.gettempdir(), f"clustty-kernels-{os.getuid()}")
+    folder.mkdir(0o700, exist_ok=True)
+    found = folder.lstat()
+    if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o077:
+        raise PermissionError(folder)
+    return str(folder)
 
 
 @cache

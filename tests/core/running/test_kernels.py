@@ -1,7 +1,9 @@
 """Compiling is announced, can be cancelled, and happens once per version of the source."""
 
+import os
 import runpy
 import signal
+import tempfile
 from contextlib import suppress
 
 import pytest
@@ -45,13 +47,18 @@ def test_only_the_first_run_compiles_until_a_neighbouring_file_changes(load, tmp
     assert compiles(load())
 
 
-def test_kernels_run_with_nowhere_to_keep_them(load, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("mode", "is_kept"), [(None, True), (0o700, True), (0o777, False)])
+def test_read_only_folders_leave_a_temporary_one_if_it_is_private(load, tmp_path, monkeypatch, mode, is_kept):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    if mode:
+        (folder := tmp_path / f"clustty-kernels-{os.getuid()}").mkdir()
+        folder.chmod(mode)
     # A file in a folder's place stops root too, as permissions would not.
     (tmp_path / "__pycache__").touch()
     monkeypatch.setattr(config, "CACHE_DIR", "")
     for variable in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(variable, str(tmp_path / "__pycache__"))
-    assert [compiles(load()), compiles(load())] == [True, True]
+    assert [compiles(load()), compiles(load())] == [True, not is_kept]
 
 
 def test_compiling_can_be_cancelled_and_taken_up_again(load):
