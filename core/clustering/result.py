@@ -11,16 +11,18 @@ import numpy as np
 
 from ..matrix import Floats, Indices, Texts
 from ..preparing.prepared import Prepared
-from ..running.blocks import row_blocks
-from .distances import DISTANCES, Distance
+from ..running.blocks import over_rows, row_blocks
+from ..running.resources import single_threaded_blas
+from .distances import DISTANCES, Distance, unit_rows
 from .history import History
-from .rules import best_update, means, refilled
+from .rules import cluster_sums, means_of, refilled
 
 if TYPE_CHECKING:
     from ..table import Table
     from .report import Report
 
 _SAME_SSE = 1e-9
+_STRETCH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,13 +126,17 @@ class Clustering:
         score, margin = np.empty(len(rows)), np.empty(len(rows))
         runner_up = np.empty(len(rows), dtype=np.int32)
         sign = -1 if self.distance.spherical else 1
-        for block in row_blocks((len(rows), max(self.k, self.points.shape[1])), cells=1 << 18):
+        self.centroids_at(iteration)  # Once, not on each thread.
+
+        def measure(block: slice) -> None:
             badness = sign * self.scores(iteration, rows[block])
             own = np.arange(len(badness)), clusters[rows[block]]
             score[block] = sign * badness[own]
             badness[own] = np.inf
             runner_up[block] = badness.argmin(axis=1)
             margin[block] = badness[own[0], runner_up[block]] - sign * score[block]
+
+        over_rows(measure, (len(rows), max(self.k, self.points.shape[1])), cells=1 << 18, fewest=1)
         return Fit(score, margin if self.k > 1 else np.full(len(rows), np.nan), runner_up)
 
     def tables(self) -> Mapping[str, Table]:
@@ -153,14 +159,34 @@ class Clustering:
     def _derived_centroids(self) -> dict[int, Floats]:
         return {0: self.history.start}
 
+    @cached_property
+    def _stayers(self) -> dict[int, tuple[Floats, Indices]]:
+        """Per stretch of iterations, the sums of the rows that stay in their cluster, and the other rows."""
+        return {}
+
     def _derive_centroids(self, iteration: int) -> Floats:
-        if self.algorithm != "lloyd":
-            return means(self.points, self.history.assignment(iteration), self.k)
+        history, is_lloyd = self.history, self.algorithm == "lloyd"
         # Lloyd's centroids come from the assignment before them.
-        members = refilled(
-            self.history.assignment(iteration - 1), self.history.iterations[iteration - 1].refills
-        )
-        return best_update(self.distance)(self.points, members, self.k)
+        members = history.assignment(iteration - is_lloyd)
+        if is_lloyd:
+            members = refilled(members, history.iterations[iteration - 1].refills)
+        with single_threaded_blas():
+            is_last = iteration == self.iterations
+            sums = cluster_sums(self.points, members, self.k) if is_last else self._sums(iteration, members)
+        return unit_rows(sums) if is_lloyd and self.distance.spherical else means_of(sums, members)
+
+    def _sums(self, iteration: int, members: Indices) -> Floats:
+        """Few rows move, so neighbouring iterations share one pass over the others."""
+        first = iteration - iteration % _STRETCH
+        if first not in self._stayers:
+            moves = np.zeros(len(members), dtype=bool)
+            for each in self.history.iterations[max(first - 1, 0) : first + _STRETCH]:
+                moves[each.moved] = moves[[row for _, row in each.refills]] = True
+            stayed = cluster_sums(self.points, np.where(moves, -1, members), self.k)
+            self._stayers[first] = stayed, np.flatnonzero(moves)
+        stayed, movers = self._stayers[first]
+        blocks = (movers[block] for block in row_blocks((len(movers), self.points.shape[1])))
+        return sum((cluster_sums(self.points[rows], members[rows], self.k) for rows in blocks), stayed)
 
 
 def cluster_title(cluster: int, names: Mapping[int, str]) -> str:

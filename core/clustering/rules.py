@@ -42,7 +42,11 @@ def cluster_sums(rows: Floats, clusters: Indices, k: int) -> Floats:
 
 
 def means(rows: Floats, clusters: Indices, k: int) -> Floats:
-    return cluster_sums(rows, clusters, k) / np.maximum(np.bincount(clusters, minlength=k), 1)[:, None]
+    return means_of(cluster_sums(rows, clusters, k), clusters)
+
+
+def means_of(sums: Floats, clusters: Indices) -> Floats:
+    return sums / np.maximum(np.bincount(clusters, minlength=len(sums)), 1)[:, None]
 
 
 def unit_sums(rows: Floats, clusters: Indices, k: int) -> Floats:

@@ -252,3 +252,17 @@ def test_a_result_does_not_depend_on_earlier_jobs():
         kmeans(x, 2, algorithm="hartigan-wong")
         assert kmeans(x, 12, distance="cosine", init="partition").restart_sse == first.restart_sse"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("algorithm", ["lloyd", "hartigan-wong"])
+def test_the_centroids_of_a_long_run_are_the_means_of_their_rows_in_any_order_of_asking(algorithm):
+    x = np.random.default_rng(1).normal(size=(3000, 3))
+    result = kmeans(x, 40, init="partition", algorithm=algorithm, restarts=1)
+    history, is_lloyd = result.history, algorithm == "lloyd"
+    assert result.iterations > (40 if is_lloyd else 4)
+    for iteration in range(result.iterations, 0, -1):
+        members = history.assignment(iteration - is_lloyd)
+        for cluster, row in history.iterations[iteration - 1].refills if is_lloyd else ():
+            members[row] = cluster
+        means = [x[members == cluster].mean(axis=0) for cluster in range(40)]
+        np.testing.assert_allclose(result.centroids_at(iteration), means, atol=1e-13)
