@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
@@ -137,6 +138,8 @@ def as_matrix(data: MatrixLike) -> Matrix:
     """A Matrix from a Matrix, a DataFrame (whose text columns become annotations) or a 2-D array."""
     if isinstance(data, Matrix):
         return data
+    if isinstance(data, str | PathLike):
+        raise InputError(f"The data must be a table, not its name; read it with read_matrix({str(data)!r}).")
     if hasattr(data, "select_dtypes"):
         return _from_frame(data)
     try:

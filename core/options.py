@@ -47,7 +47,7 @@ class Options:
     def __post_init__(self) -> None:
         for declared in fields(self):
             value = getattr(self, declared.name)
-            if declared.metadata and value is not None:
+            if declared.metadata and (value is not None or declared.type is int):
                 if declared.type in (int, int | None) and not hasattr(value, "__index__"):
                     raise InputError(f"{declared.name} must be a whole number, not {value!r}.")
                 _check(declared.name.replace("_", "-"), value, declared.metadata["facts"])

@@ -105,7 +105,7 @@ class ChoiceOfK:
         elif curve.best == scored[-1]:
             yield f"{edge}; a larger k may be better." if curve.best == self.ks[-1] else f"{edge}."
         elif curve.best == 1:
-            yield f"{edge}: it finds no separate clusters."
+            yield f"{edge}: it sees no separate clusters, but it can miss real ones."
         elif curve.best == scored[0] == 2 and curve.name == "silhouette":
             yield f"{edge}; it cannot judge k = 1."
         elif curve.best == scored[0]:
@@ -114,7 +114,7 @@ class ChoiceOfK:
     def _gap_rules(self) -> Iterator[str]:
         picks = self.best_by_gap_rule
         if len(set(picks.values())) > 1:
-            each = (f"{rule} {k}" + " (used)" * (rule == self.gap_rule) for rule, k in picks.items())
+            each = (f"{rule} {k}{' (used)' if rule == self.gap_rule else ''}" for rule, k in picks.items())
             yield f"The gap's rules differ: {', '.join(each)}."
         elif picks:
             yield f"The gap's rules ({', '.join(picks)}) all pick {picks[self.gap_rule]}."

@@ -150,7 +150,10 @@ def _shown(course: Course, fitted: list[Fitted] | None, progress: Progress) -> S
     stage, _ = fit_steps(course.stage, course.steps, course.preparing, progress)
     if len(stage.reports) == len(course.stage.reports):
         return stage
-    return stage.noting("Each fold was prepared from its own training rows; the steps below are for display.")
+    return stage.noting(
+        "Each fold was prepared from its own training rows. The figures and the exported matrix show "
+        "all rows prepared together."
+    )
 
 
 class _Tally:

@@ -25,7 +25,8 @@ def run_job(job: Job, matrix: Matrix | None = None, progress: Progress = silent)
         from ..classifying.evaluate import classify
 
         # Classifying prepares for itself, so as to learn from the training rows alone.
-        result = classify(matrix, **job.method.keywords(), **job.preparing.keywords(), progress=progress)
+        with carrying(job.files):
+            result = classify(matrix, **job.method.keywords(), **job.preparing.keywords(), progress=progress)
         return Run(job, result.data, classification=result)
     return analyse(job, prepare_source(job, matrix, progress), progress)
 

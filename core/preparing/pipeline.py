@@ -29,9 +29,9 @@ def prepare(
     progress: Progress = silent,
 ) -> Prepared:
     """Applies the steps of `prep`, deals with gaps, and sets aside rows that `distance` cannot compare."""
+    options = PrepareOptions(prep=prep, missing=missing, seed=seed)
     if isinstance(x, Prepared):
         return x
-    options = PrepareOptions(prep=prep, missing=missing, seed=seed)
     matrix = as_matrix(x)
     steps = parse_steps(prep, matrix.transposed, seed)
     stage = first_stage(advised(matrix, steps))

@@ -1,7 +1,6 @@
 """Centroids that the user gives as the start, from a file or from Python."""
 
 import os
-from collections import Counter
 
 import numpy as np
 
@@ -38,32 +37,34 @@ def _read(path: str) -> Matrix:
 
 
 def _in_columns(given: Matrix, columns: Axis) -> Floats:
-    names, wanted = _keys(given.columns), _keys(columns)
-    if names == wanted:
+    """By name if the centroids have the data's names, and by position if either has none."""
+    if given.column_names == columns.names:
         return given.values
-    copies, places = Counter(names), {name: place for place, name in enumerate(names)}
-    if (
-        _is_named(given.columns)
-        and len(set(wanted)) == len(wanted)
-        and all(copies[name] == 1 for name in wanted)
-    ):
-        return given.values[:, [places[name] for name in wanted]]
-    if _is_named(given.columns) and _is_named(columns):
-        absent = [name for name, key in zip(columns.names, wanted, strict=True) if key not in places]
-        fault = f"lack the columns {listed(absent)}" if absent else "repeat column names in another order"
-        raise InputError(f"The start centroids {fault}; name their columns as in the data, or not at all.")
-    if len(names) != len(wanted):
+    # V1 and V2 are names after all if the data has them in another order.
+    if _is_named(given.columns) or (_is_named(columns) and set(columns.names) <= set(given.column_names)):
+        from ...reading.joining.matching import rows_of
+
+        found = rows_of(columns.names, given.column_names)
+        if all(len(places) == 1 for places in found) and len(set(columns.names)) == len(columns):
+            return given.values[:, [place for [place] in found]]
+        in_order = all(place in places for place, places in enumerate(found))
+        if _is_named(columns) and not in_order:
+            absent = [name for name, places in zip(columns.names, found, strict=True) if not places]
+            fault = f"lack the columns {listed(absent)}" if absent else "repeat column names in another order"
+            raise InputError(
+                f"The start centroids {fault}; name their columns as in the data, or not at all."
+            )
+    if given.shape[1] != len(columns):
         raise InputError(
-            f"The start centroids have {counted(len(names), 'column')}, but the data has {len(wanted):,}; "
-            "give a centroid per row, with a value per column."
+            f"The start centroids have {counted(given.shape[1], 'column')}, but the data has "
+            f"{len(columns):,}; give a centroid per row, with a value per column."
         )
     return given.values
 
 
-def _keys(columns: Axis) -> list[str]:
-    return [name.strip().casefold() for name in columns.names]
-
-
 def _is_named(columns: Axis) -> bool:
-    """Files without a header count their columns from 1, and DataFrames from 0."""
-    return all(columns.names != tuple(map(str, range(first, first + len(columns)))) for first in (0, 1))
+    """Files without a header count their columns from 1, DataFrames from 0, and R from V1."""
+    return all(
+        columns.names != tuple(f"{prefix}{first + place}" for place in range(len(columns)))
+        for prefix, first in (("", 1), ("", 0), ("V", 1))
+    )

@@ -13,6 +13,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn.cluster import KMeans
 
 from clustty.core import read_matrix
+from clustty.core.classifying.options import ClassifyOptions
 from clustty.core.clustering.options import KMeansOptions
 from clustty.core.errors import InputError
 from clustty.core.exporting.targets import checked_targets
@@ -117,6 +118,12 @@ def test_a_saved_run_remembers_a_start_file_that_is_gone(clustty):
     clustty("kmeans", "iris", "--init", "start.tsv", "-o", "run.clustty")
     Path("start.tsv").unlink()
     assert_same_result(run_job(reopen("run.clustty").job), load_run("run.clustty"))
+
+
+def test_an_opened_cluster_can_be_classified():
+    branch = open_cluster(run_job(Job("iris", KMeansOptions(k=3))), 0)
+    classified = run_job(replace(branch.job, method=ClassifyOptions()))
+    assert classified.classification.test_names == branch.data.matrix.row_names
 
 
 def line_of(*values):

@@ -1,0 +1,52 @@
+"""The Python functions as one family."""
+
+from inspect import signature
+
+import numpy as np
+import pytest
+
+from clustty.core import InputError, choose_k, classify, enrich, kmeans, prepare, read_matrix, tree
+from clustty.core.choosing.options import ChooseKOptions
+from clustty.core.classifying.options import ClassifyOptions
+from clustty.core.clustering.options import KMeansOptions
+from clustty.core.preparing.options import PrepareOnly, PrepareOptions
+from clustty.core.trees.options import TreeOptions
+
+OPTIONS = {
+    prepare: PrepareOnly,
+    kmeans: KMeansOptions,
+    choose_k: ChooseKOptions,
+    tree: TreeOptions,
+    classify: ClassifyOptions,
+}
+
+
+@pytest.mark.parametrize("function", OPTIONS)
+def test_keywords_mirror_the_options(function):
+    defaults = {name: each.default for name, each in signature(function).parameters.items()}
+    assert next(iter(defaults)) == "x"
+    assert defaults.items() >= (OPTIONS[function]().keywords() | PrepareOptions().keywords()).items()
+
+
+def test_every_result_gives_tables_facts_and_a_summary():
+    iris = read_matrix("iris")
+    clusters = kmeans(iris, 3)
+    results = [
+        clusters,
+        choose_k(iris, 3, by="sse"),
+        tree(iris),
+        classify(iris),
+        enrich(clusters, {"s": iris.row_names[:9]}, match="name"),
+    ]
+    main_tables = [next(iter(result.tables())) for result in results]
+    assert main_tables == ["members", "scores", "merges", "predictions", "enrichment"]
+    assert all(result.facts() and result.summary() for result in results)
+
+
+@pytest.mark.parametrize("function", OPTIONS)
+def test_common_slips_are_named(function):
+    k = [2] if function is kmeans else []
+    with pytest.raises(InputError, match=r"read_matrix\('counts.csv'\)"):
+        function("counts.csv", *k)
+    with pytest.raises(InputError, match="seed must be a whole number, not None"):
+        function(np.eye(3), *k, seed=None)
