@@ -143,6 +143,9 @@ def _iterations(blocks: list[_Block], ours: Floats) -> list[int]:
         updated = _counted([new._replace(heading=old.heading + new.heading) for old, new in pairs], ours)
         return [iteration for pair in pairwise([0, *updated]) for iteration in pair]
     later = blocks[starts:]
+    if len(later) > ITERATIONS and _is_start(later[-2], ours):
+        # It ends by showing the centroids before and after.
+        return [0] * starts + _counted(later[:-2], ours) + [0, ITERATIONS]
     if later and _is_summary(later):
         return [0] * starts + _counted(later[:-1], ours) + [ITERATIONS]
     return [0] * starts + _counted(later, ours)

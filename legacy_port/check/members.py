@@ -18,12 +18,12 @@ _HEADING = re.compile(r"[A-Za-z]\W+\w|\w:|[\[\]{}]")
 _TITLE_WORD = re.compile(
     r"[A-Z][a-z]+\W*|[a-z]+[.!]+|[0-9.]+\W*|(?i:(?:cluster|centroid|c)_?[0-9]\w*|gene_?(?:name|id|list)s?|"
     r"(?:gene|name|orf|id|member|cluster|centroid|result|answer|list|output|total|count)s?|"
-    r"final|first|one|and|done|end|eof|ok|finished|complete|converged|bye)\W*"
+    r"summary|report|membership|final|first|one|and|done|end|eof|ok|finished|complete|converged|bye)\W*"
 )
 """What may stand alone as a title or a closing line."""
 _PLAIN_WORD = re.compile(rf"[a-z]+\W*|{_TITLE_WORD.pattern}")
-_PROSE = re.compile(r"[A-Za-z].*")
-_INTEGER = re.compile(r"(?<![\w.])[0-9]+(?!\w|\.[0-9])")
+_PROSE = re.compile(r"[A-Za-z]\S.*")
+_TAG = re.compile(r"(?<![\w.])(?:[0-9]+|[ABC])(?!\w|\.[0-9])")
 
 
 class Members(NamedTuple):
@@ -202,10 +202,10 @@ def _labelled_names(section: _Section) -> list[tuple[int | None, str]]:
 
 
 def _lowest_tagged(section: _Section) -> list[str]:
-    """Where a bare column of numbers gives every gene's cluster, the genes of the first."""
+    """Where a bare column of numbers or letters gives every gene's cluster, the genes of the first."""
     lines = [line for line in section.lines if line.names]
-    for column in zip(*(_INTEGER.findall(line.form) for line in lines), strict=False):
-        if len(set(column)) > 1 and (set(column) <= {"0", "1", "2"} or set(column) <= {"1", "2", "3"}):
+    for column in zip(*(_TAG.findall(line.form) for line in lines), strict=False):
+        if len(set(column)) > 1 and any(set(column) <= set(tags) for tags in ("012", "123", "ABC")):
             lowest = min(column)
             return [
                 name for line, tag in zip(lines, column, strict=True) if tag == lowest for name in line.names

@@ -104,6 +104,8 @@ my %layouts = (
         my @about = ('Iron-sulfur cluster 2 protein', 'Unknown', 'G1 cyclin', 'DNA ligase', 'C2H2 zinc finger', "Like $clusters[1][0]", 'Histone');
         plain() . "Cluster 1\n" . lines map { "$genes[$_]\t$about[ $_ % 7 ]" } 0 .. $#genes;
     },
+    before_and_after => sub { plain() . "Before\n" . rows($start) . "After\n" . rows($final) . list() },
+    lettered_clusters => sub { plain() . everyone(sub { "$_[0]\t" . (qw(A B C))[ $_[1] ] }) },
     labels_behind => sub { each_step(sub { "Iteration $_[0]\n" . each_of($_[1], sub { "@{ $_[1] }\t<- centroid $_[0]\n" }) }) . list() },
     sizes_then_genes => sub { plain() . lines(map { "cluster @{[ $_ + 1 ]}: @{[ scalar @{ $clusters[$_] } ]} genes" } 0 .. 2) . "Those of the first:\n" . lines(@genes) },
     genes_first => sub { list() . plain() },
