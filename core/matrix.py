@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
@@ -132,6 +133,14 @@ class Matrix:
         import pandas as pd
 
         return pd.DataFrame(self.values, index=pd.Index(self.row_names), columns=pd.Index(self.column_names))
+
+
+def occurrences(names: Texts) -> Iterator[tuple[str, int]]:
+    """Tells apart the rows of a repeated name."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        yield name, seen[name]
 
 
 def as_matrix(data: MatrixLike) -> Matrix:

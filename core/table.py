@@ -21,6 +21,10 @@ class Table:
     title: str
     columns: Mapping[str, Sequence[Any] | np.ndarray]
 
+    @classmethod
+    def of_rows(cls, title: str, headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
+        return cls(title, {heading: [row[place] for row in rows] for place, heading in enumerate(headings)})
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 

@@ -35,7 +35,7 @@ def sampling_notes(count: int) -> Texts:
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """Some rows against the clusters of several clusterings, which are numbered on through all of them."""
+    """Some rows against several clusterings, whose clusters are numbered in one sequence."""
 
     sums: Floats
     """Clusters × rows: the summed distance from the row to the cluster's members."""

@@ -1,4 +1,4 @@
-"""Classifying: choose the rows, split them, learn from one part and judge the other."""
+"""Classifying: choose the rows, split them, learn from one part and test on the other."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,20 +11,20 @@ import numpy as np
 from ..matrix import Indices, Matrix, MatrixLike, as_matrix
 from ..preparing.gaps import first_stage
 from ..preparing.options import PrepareOptions
-from ..preparing.pipeline import Fitted, advised, apply_steps, fit_steps
+from ..preparing.pipeline import Fitted, apply_steps, fit_steps, with_counts_advice
 from ..preparing.prepared import Prepared
 from ..preparing.stage import Stage
-from ..preparing.steps.filters import Choice
+from ..preparing.steps.filters import Selection
 from ..preparing.steps.scaling import Logarithm
 from ..preparing.steps.table import parse_steps
 from ..running.progress import Progress, part_of, silent
 from ..running.resources import single_threaded_blas
 from ..text import listed
 from . import cohort, splits
-from .models.model import Model, Verdicts
+from .models.model import Model, Predictions
 from .options import DEFAULT_FOLDS, METHODS, ClassifyOptions
 from .result import Classification, DroppedColumn, Outcome
-from .training import Course, before_and_after_split
+from .training import Trainer, before_and_after_split
 
 
 def classify(
@@ -64,7 +64,7 @@ def classify(
     steps = parse_steps(prep, matrix.transposed, seed)
     early, late = before_and_after_split(steps)
     names = cohort.chosen_classes(matrix.rows, classes)
-    stage = cohort.of_classes(first_stage(advised(matrix, steps).noting(*options.unused)), names)
+    stage = cohort.of_classes(first_stage(with_counts_advice(matrix, steps).noting(*options.unused)), names)
     stage, fitted = fit_steps(stage, early, preparing, part_of(progress, "Preparing", 0, 0))
     if any(step.selects_rows for step in early):
         left = set(cohort.chosen_classes(stage.matrix.rows, None))
@@ -88,53 +88,52 @@ def classify(
             split = splits.stratified_folds(truth, folds or DEFAULT_FOLDS, seed)
     plan = [*late, None] if late or not stage.complete or stage.row_faults.any() else []
     with single_threaded_blas():
-        return _evaluate(Course(stage, truth, names, plan, preparing, options), split, progress)
+        return _evaluate(Trainer(stage, truth, names, plan, preparing, options), split, progress)
 
 
 def _needed_columns(matrix: Matrix, fitted: Sequence[Fitted]) -> Indices:
     """All but those that are dropped before any step looks across a row."""
     needed = np.arange(matrix.shape[1])
     for change in (each.change for each in fitted):
-        if not isinstance(change, Choice | Logarithm):
+        if not isinstance(change, Selection | Logarithm):
             break
-        if isinstance(change, Choice) and not change.on_rows:
+        if isinstance(change, Selection) and not change.on_rows:
             needed = needed[change.positions]
     return needed
 
 
-def _evaluate(course: Course, split: splits.Split, progress: Progress) -> Classification:
+def _evaluate(trainer: Trainer, split: splits.Split, progress: Progress) -> Classification:
     test = np.flatnonzero(split.rounds != splits.TRAINING)
-    tallies = [_Tally(test, course, method) for method in course.options.methods]
-    is_crossed = split.count > 1
-    parts = 2 * split.count + bool(course.steps)
+    tallies = [_Tally(test, trainer, method) for method in trainer.options.methods]
+    cross_validates = split.count > 1
+    parts = 2 * split.count + bool(trainer.steps)
 
     def part(number: int, prefix: str = "") -> Progress:
         return lambda task, share: progress(prefix + task, (number + share) / parts)
 
     fitted: list[Fitted] = []
-    sizes, untrained = np.zeros(len(course.classes), dtype=np.intp), set()
+    sizes, untrained = np.zeros(len(trainer.classes), dtype=np.intp), set()
     for turn, (training, tested) in enumerate(split):
-        prefix = f"Fold {turn + 1} of {split.count}: " if is_crossed else ""
-        trained = course.train(training, part(2 * turn, prefix))
-        tested, verdicts = trained.judge(course.stage, tested, part(2 * turn + 1, prefix))
-        for tally, model, each in zip(tallies, trained.models, verdicts, strict=True):
+        prefix = f"Fold {turn + 1} of {split.count}: " if cross_validates else ""
+        trained = trainer.train(training, part(2 * turn, prefix))
+        tested, predictions = trained.predict(trainer.stage, tested, part(2 * turn + 1, prefix))
+        for tally, model, each in zip(tallies, trained.models, predictions, strict=True):
             tally.add(tested, model, each)
         fitted, sizes = trained.steps, sizes + trained.sizes
         untrained.update(np.flatnonzero(trained.sizes == 0).tolist())
         del trained
     report = part_of(part(parts - 1), "Preparing", 0, 1)
-    shown = _shown(course, None if is_crossed else fitted, report)
+    shown = _shown(trainer, None if cross_validates else fitted, report)
     if untrained:
-        absent = listed([course.classes[place] for place in sorted(untrained)])
-        shown = shown.noting(
-            f"{absent} had no training rows{' in a fold' * is_crossed}, so could not be predicted."
-        )
-    folds = split.rounds if is_crossed else None
+        absent = listed([trainer.classes[place] for place in sorted(untrained)])
+        where = " in a fold" if cross_validates else ""
+        shown = shown.noting(f"{absent} had no training rows{where}, so could not be predicted.")
+    folds = split.rounds if cross_validates else None
     outcomes = tuple(tally.outcome() for tally in tallies)
     return Classification(
         shown.prepared(),
-        course.classes,
-        course.truth,
+        trainer.classes,
+        trainer.truth,
         test,
         folds,
         int(sizes.argmax()),
@@ -143,12 +142,12 @@ def _evaluate(course: Course, split: splits.Split, progress: Progress) -> Classi
     )
 
 
-def _shown(course: Course, fitted: list[Fitted] | None, progress: Progress) -> Stage:
+def _shown(trainer: Trainer, fitted: list[Fitted] | None, progress: Progress) -> Stage:
     """Every row as the model saw it. Each fold saw them differently, so then the steps are fitted on all."""
     if fitted is not None:
-        return apply_steps(course.stage, fitted, progress)
-    stage, _ = fit_steps(course.stage, course.steps, course.preparing, progress)
-    if len(stage.reports) == len(course.stage.reports):
+        return apply_steps(trainer.stage, fitted, progress)
+    stage, _ = fit_steps(trainer.stage, trainer.steps, trainer.preparing, progress)
+    if len(stage.reports) == len(trainer.stage.reports):
         return stage
     return stage.noting(
         "Each fold was prepared from its own training rows. The figures and the exported matrix show "
@@ -157,20 +156,20 @@ def _shown(course: Course, fitted: list[Fitted] | None, progress: Progress) -> S
 
 
 class _Tally:
-    """One method's verdicts, gathered over the rounds."""
+    """One method's predictions, gathered over the rounds."""
 
-    def __init__(self, test: Indices, course: Course, method: str) -> None:
-        self.test, self.method, self.options = test, method, course.options
+    def __init__(self, test: Indices, trainer: Trainer, method: str) -> None:
+        self.test, self.method, self.options = test, method, trainer.options
         self.predicted, self.tied = np.full(len(test), -1), np.zeros(len(test), dtype=bool)
-        self.probabilities = np.full((len(test), len(course.classes)), np.nan)
+        self.probabilities = np.full((len(test), len(trainer.classes)), np.nan)
         self.dropped: dict[str, DroppedColumn] = {}
         self.drops: Counter[str] = Counter()
         self.notes: dict[str, None] = {}
 
-    def add(self, rows: Indices, model: Model, verdicts: Verdicts) -> None:
+    def add(self, rows: Indices, model: Model, predictions: Predictions) -> None:
         places = np.searchsorted(self.test, rows)
-        self.predicted[places], self.tied[places] = verdicts.predicted, verdicts.tied
-        self.probabilities[places] = verdicts.probabilities
+        self.predicted[places], self.tied[places] = predictions.predicted, predictions.tied
+        self.probabilities[places] = predictions.probabilities
         dropped = {each.name: each for each in model.dropped}
         self.dropped |= dropped
         self.drops.update(dropped.keys())

@@ -54,14 +54,14 @@ class ClassifyOptions(Options):
     def unused(self) -> tuple[str, ...]:
         """A sentence for each option that was given and does nothing for these methods."""
         gaussian = self.methods != ("knn",)
-        idle = {
-            "--neighbours is only for k-NN": self.neighbours != ClassifyOptions.neighbours
-            and "knn" not in self.methods,
-            "--shrinkage is only for QDA and LDA": self.shrinkage and not gaussian,
-            "--max-correlation is only for QDA and LDA without shrinkage": self.max_correlation is not None
-            and (self.shrinkage or not gaussian),
-        }
-        return tuple(f"{sentence}, so it was not used." for sentence, is_idle in idle.items() if is_idle)
+        reasons = []
+        if self.neighbours != ClassifyOptions.neighbours and "knn" not in self.methods:
+            reasons.append("--neighbours is only for k-NN")
+        if self.shrinkage and not gaussian:
+            reasons.append("--shrinkage is only for QDA and LDA")
+        if self.max_correlation is not None and (self.shrinkage or not gaussian):
+            reasons.append("--max-correlation is only for QDA and LDA without shrinkage")
+        return tuple(f"{reason}, so it was not used." for reason in reasons)
 
     @property
     def methods(self) -> tuple[str, ...]:

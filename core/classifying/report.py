@@ -31,10 +31,10 @@ def predictions(result: Classification, method: int) -> Table:
     """The misclassified first, then those that could not be classified, then the rest."""
     truth, predicted = result.truth[result.test], result.outcomes[method].predicted
     rank = np.where(predicted < 0, 1, np.where((truth >= 0) & (truth != predicted), 0, 2))
-    return verdicts(result, method, np.argsort(rank, kind="stable"))
+    return predictions_at(result, method, np.argsort(rank, kind="stable"))
 
 
-def verdicts(result: Classification, method: int, places: Indices) -> Table:
+def predictions_at(result: Classification, method: int, places: Indices) -> Table:
     """For the tested rows at `places`."""
     outcome, rows = result.outcomes[method], result.test[places]
     truth, predicted = result.truth[rows], outcome.predicted[places]

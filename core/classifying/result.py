@@ -1,4 +1,4 @@
-"""What classifying gives: each method's verdict on each tested row, and the scores that follow."""
+"""What classifying gives: each method's prediction for each tested row, and the scores that follow."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class DroppedColumn:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One method's verdicts, in the order of `Classification.test`."""
+    """One method's predictions, in the order of `Classification.test`."""
 
     method: str
     title: str
@@ -42,7 +42,7 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class Classification:
-    """`method` counts the outcomes from 0. The methods for screens speak of the rows of `data.matrix`."""
+    """`method` counts the outcomes from 0. Those that give or take rows mean `data.matrix`."""
 
     data: Prepared
     """Training and tested rows, for display."""
@@ -110,8 +110,8 @@ class Classification:
         return np.flatnonzero((self.true_classes == true) & (self.predicted_classes(method) == predicted))
 
     def table_of_rows(self, rows: Indices, method: int = 0) -> Table:
-        """The verdicts on some tested rows, in the order given."""
-        return report.verdicts(self, method, np.searchsorted(self.test, self.data.positions[rows]))
+        """The predictions for some tested rows, in the order given."""
+        return report.predictions_at(self, method, np.searchsorted(self.test, self.data.positions[rows]))
 
     def tables(self) -> dict[str, Table]:
         return report.tables(self)

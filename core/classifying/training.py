@@ -13,7 +13,7 @@ from ..preparing.stage import Stage
 from ..preparing.steps.step import Step
 from ..running.progress import Progress, part_of
 from .models.discriminants import fit_lda, fit_qda
-from .models.model import Model, Training, Verdicts
+from .models.model import Model, Predictions, Training
 from .models.neighbours import fit_knn
 from .options import METHODS, ClassifyOptions
 
@@ -34,8 +34,8 @@ class Trained:
     sizes: Indices
     """The usable training rows of each class."""
 
-    def judge(self, stage: Stage, rows: Indices, progress: Progress) -> tuple[Indices, list[Verdicts]]:
-        """Those of `rows` that can be classified, and each model's verdicts on them."""
+    def predict(self, stage: Stage, rows: Indices, progress: Progress) -> tuple[Indices, list[Predictions]]:
+        """Those of `rows` that can be classified, and each model's predictions for them."""
         share = 1 / (len(self.models) + bool(self.steps))
         values, places = stage.values, rows
         if self.steps:
@@ -49,8 +49,8 @@ class Trained:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
-    """What is to be learned in every round."""
+class Trainer:
+    """Fits the steps and the models anew to the training rows of each round."""
 
     stage: Stage
     truth: Indices

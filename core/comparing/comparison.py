@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ..matrix import Indices
-from ..table import Table, named_columns
 from .partition import Partition
 
 
@@ -55,16 +54,11 @@ class Comparison:
         """Hubert and Arabie (1985): 1 if the partitions are the same, about 0 by chance."""
         if not self.compared:
             return float("nan")
-        both, first, second, every = (
-            _pairs(self.counts.sum(axis=axes)) for axes in ((), 1, 0, None)
-        )  # Python's integers, since these products overflow 64 bits from 80,000 rows.
+        # Python's integers, since these products overflow 64 bits from 80,000 rows.
+        both, every = _pairs(self.counts), _pairs(self.counts.sum())
+        first, second = _pairs(self.counts.sum(axis=1)), _pairs(self.counts.sum(axis=0))
         room = every * (first + second) - 2 * first * second
         return 2 * (every * both - first * second) / room if room else 1.0
-
-    def table(self, title: str, corner: str) -> Table:
-        """The cross-table, with the groups of `first` in a column headed `corner`."""
-        counts = zip(self.second.titles, self.counts.T, strict=True)
-        return Table(title, named_columns([(corner, self.first.titles), *counts]))
 
     @cached_property
     def _rows(self) -> Indices:

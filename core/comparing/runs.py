@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..clustering.result import Clustering
 from ..errors import InputError
-from ..matrix import Texts
+from ..matrix import occurrences
 from .comparison import Comparison
 from .partition import Partition
 
@@ -45,11 +43,3 @@ def clustering_of(result: Run | Tree | Clustering) -> Clustering:
             "This run has no clusters; make one with `kmeans`, or cut a `tree` with -k or --height."
         )
     return clustering
-
-
-def occurrences(names: Texts) -> Iterator[tuple[str, int]]:
-    """Tells apart the rows of a repeated name."""
-    seen: Counter[str] = Counter()
-    for name in names:
-        seen[name] += 1
-        yield name, seen[name]

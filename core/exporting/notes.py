@@ -12,17 +12,17 @@ if TYPE_CHECKING:
 
 def notes_table(run: Run) -> Table:
     rows, columns = run.data.matrix.shape
-    notes = [
-        ("command", run.job.command()),
-        *(("data from", origin) for origin in [run.job.origin] if origin),
-        *(("input sha256", checksum) for checksum in [run.data.matrix.checksum] if checksum),
-        *(("data", note) for note in run.data.notes),
-        ("data", f"{rows:,} rows × {columns:,} columns after preparing."),
-        *(("result", finding) for finding in run.summary()),
-    ]
-    return Table("Notes", dict(zip(("about", "note"), zip(*notes, strict=True), strict=True)))
+    notes = {
+        "command": [run.job.command()],
+        "data from": [run.job.origin],
+        "input sha256": [run.data.matrix.checksum],
+        "data": [*run.data.notes, f"{rows:,} rows × {columns:,} columns after preparing."],
+        "result": run.summary(),
+    }
+    entries = [(about, note) for about, lines in notes.items() for note in lines if note]
+    return Table.of_rows("Notes", ("about", "note"), entries)
 
 
 def set_aside_table(run: Run) -> Table:
     entries = [(name, group.axis[:-1], group.reason) for group in run.data.set_aside for name in group.names]
-    return Table("Set aside", dict(zip(("name", "axis", "reason"), zip(*entries, strict=True), strict=True)))
+    return Table.of_rows("Set aside", ("name", "axis", "reason"), entries)

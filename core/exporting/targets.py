@@ -68,7 +68,7 @@ def checked_targets(
         _check_cluster(name, job)
         folder = path if ending == FOLDER else path.parent
         _check_folder(folder, may_be_new=_real(folder) in folders)
-        for file in _foreseen_files(export, path, ending, job, exports):
+        for file in _foreseen_files(export, path, ending, exports):
             if _real(file) in taken:
                 raise InputError(f"Two outputs would write {file}; give each a name of its own.")
             taken.add(_real(file))
@@ -160,12 +160,12 @@ def _check_folder(folder: Path, *, may_be_new: bool) -> None:
         raise InputError(f"The folder {folder} is read-only; choose another place.")
 
 
-def _foreseen_files(
-    export: Export, path: Path, ending: str, job: Job, exports: Sequence[Export]
-) -> Iterator[Path]:
+def _foreseen_files(export: Export, path: Path, ending: str, exports: Sequence[Export]) -> Iterator[Path]:
     needs = {each.needs for each in exports}
     if ending != FOLDER:
-        yield from [path, *[path.with_suffix(".gtr")] * (ending == ".cdt" and "tree" in needs)]
+        yield path
+        if ending == ".cdt" and "tree" in needs:
+            yield path.with_suffix(".gtr")
         return
     if "clusters" in needs:
         yield from {path / f"{ONE_LIST}.txt", *_lists_in(path)}
@@ -179,9 +179,8 @@ def _check_not_input(file: Path, job: Job, inputs: Sequence[str]) -> None:
     """A saved run may take the place of the one that it came from, if it keeps all its data."""
     with suppress(OSError):
         keeps_data = file.suffix == ENDING and not job.preparing.prep and job.method.command != "classify"
-        if any(map(file.samefile, [*input_files(job), *filter(os.path.exists, inputs)])) and not (
-            keeps_data and is_saved_run(file)
-        ):
+        is_input = any(map(file.samefile, [*input_files(job), *filter(os.path.exists, inputs)]))
+        if is_input and not (keeps_data and is_saved_run(file)):
             raise InputError(f"{file} is an input of this job, and is never replaced; choose another name.")
 
 

@@ -38,11 +38,8 @@ def match_rows(rows: Axis, sets: GeneSets, column: str | None = None) -> Matchin
     columns = {**rows.annotations, ROW_NAMES: rows.names}
     if column is not None:
         asked = column.strip().casefold()
-        key = (
-            column
-            if column in columns
-            else next((each for each in columns if each.casefold() == asked), None)
-        )
+        in_any_case = next((each for each in columns if each.casefold() == asked), None)
+        key = column if column in columns else in_any_case
         if key is None and asked != rows.title.casefold():
             raise InputError(
                 f"There is no column {column!r} to match by; choose from {listed([*columns], 12)}."

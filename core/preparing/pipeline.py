@@ -34,13 +34,13 @@ def prepare(
         return x
     matrix = as_matrix(x)
     steps = parse_steps(prep, matrix.transposed, seed)
-    stage = first_stage(advised(matrix, steps))
+    stage = first_stage(with_counts_advice(matrix, steps))
     if steps or not stage.complete:
         stage, _ = fit_steps(stage, [*steps, None], options, progress)
-    return _comparable(stage, distance).prepared()
+    return _set_aside_flat_rows(stage, distance).prepared()
 
 
-def advised(matrix: Matrix, steps: Sequence[Step]) -> Matrix:
+def with_counts_advice(matrix: Matrix, steps: Sequence[Step]) -> Matrix:
     """With a pointer to the preset, if it holds raw counts that no step rescales."""
     if all(step.kind.selects for step in steps) and looks_like_counts(matrix):
         return matrix.noting(COUNTS_ADVICE)
@@ -87,7 +87,8 @@ def apply_steps(stage: Stage, fitted: Iterable[Fitted], progress: Progress = sil
     return stage
 
 
-def _comparable(stage: Stage, distance: str) -> Stage:
+def _set_aside_flat_rows(stage: Stage, distance: str) -> Stage:
+    """A constant row has no correlation, and a row of zeros no cosine."""
     if distance == "euclidean":
         return stage
     # Two values clear nearly every row, which spares a pass over the matrix.

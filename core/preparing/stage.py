@@ -92,8 +92,8 @@ class Stage:
         """'row' or 'column', as in the file."""
         return "row" if on_rows != self.matrix.transposed else "column"
 
-    def room(self) -> Floats:
-        """Where a step may write its values."""
+    def writable(self) -> Floats:
+        """An array for a step's result: the values themselves, if they are already a copy."""
         return self.values if self.private else np.empty(self.values.shape)
 
     def with_values(self, values: Floats) -> Stage:

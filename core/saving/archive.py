@@ -40,10 +40,8 @@ def is_saved_run(path: PathLike) -> bool:
         return False
     with Path(path).open("rb") as stream:
         start = stream.read(_FIRST_NAME_AT + len(_DOCUMENT))
-    return Path(path).suffix.lower() == ENDING or (start[:2], start[_FIRST_NAME_AT:]) == (
-        b"PK",
-        _DOCUMENT.encode(),
-    )
+    is_ours = start.startswith(b"PK") and start[_FIRST_NAME_AT:] == _DOCUMENT.encode()
+    return is_ours or Path(path).suffix.lower() == ENDING
 
 
 def save_run(run: Run, path: PathLike, *, force: bool = False, progress: Progress = silent) -> None:

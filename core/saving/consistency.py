@@ -130,8 +130,11 @@ def _classification(result: Classification) -> bool:
 
 def _run(run: Run) -> bool:
     results = (run.clustering, run.choice, run.tree, run.classification)
-    return all(result.data.matrix.shape == run.data.matrix.shape for result in results if result) and all(
-        len(result.data.all_rows) == len(run.data.all_rows) for result in results if result
+    return all(
+        result.data.matrix.shape == run.data.matrix.shape
+        and len(result.data.all_rows) == len(run.data.all_rows)
+        for result in results
+        if result
     )
 
 

@@ -66,7 +66,7 @@ class Projection:
             titles = self.column_names[across], self.column_names[up]
             return Plane(self.profiles[:, axes], titles, lambda profiles: profiles[:, axes])
         components, scores = self._components(progress)
-        about = "about " * self._is_sampled
+        about = "about " if self._is_sampled else ""
         first, second = (
             f"PC{axis + 1} ({about}{components.explained[axis]:.1%} of variance)" for axis in axes
         )

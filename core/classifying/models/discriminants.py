@@ -14,7 +14,7 @@ from ...text import counted
 from ..options import DEFAULT_MAX_CORRELATION, ClassifyOptions
 from ..result import DroppedColumn
 from .covariance import LowRank, Spread, Whitening, deviations_of, pooled, shrunken, spread_of
-from .model import Training, Verdicts
+from .model import Predictions, Training
 from .redundancy import is_constant, useful_columns
 
 # A column is taken to repeat others once this share of its sd is left unexplained; both are as in MASS.
@@ -62,20 +62,20 @@ class Discriminant:
     dropped: tuple[DroppedColumn, ...] = ()
     notes: Texts = ()
 
-    def predict(self, values: Floats, rows: Indices, progress: Progress) -> Verdicts:
+    def predict(self, values: Floats, rows: Indices, progress: Progress) -> Predictions:
         present = np.flatnonzero(self.sizes)
         probabilities = np.zeros((len(rows), len(self.sizes)))
 
-        def judge(part: slice) -> None:
+        def predict_block(part: slice) -> None:
             points = values[rows[part]]
             scores = self.rule.log_densities(points[:, self.columns] if self.dropped else points)
             scores += np.log(self.sizes[present, None])
             odds = np.exp(scores - scores.max(axis=0))
             probabilities[part, present] = (odds / odds.sum(axis=0)).T
 
-        over_rows(judge, (len(rows), values.shape[1]), progress, fewest=_FEWEST_ROWS_PER_PRODUCT)
+        over_rows(predict_block, (len(rows), values.shape[1]), progress, fewest=_FEWEST_ROWS_PER_PRODUCT)
         predicted = np.where(np.isnan(probabilities[:, present[0]]), -1, probabilities.argmax(axis=1))
-        return Verdicts(predicted, probabilities, np.zeros(len(rows), dtype=bool))
+        return Predictions(predicted, probabilities, np.zeros(len(rows), dtype=bool))
 
 
 def fit_qda(training: Training, options: ClassifyOptions, progress: Progress) -> Discriminant:
@@ -102,15 +102,15 @@ def fit_qda(training: Training, options: ClassifyOptions, progress: Progress) ->
 
     most = int(training.sizes[smallest]) - 1
     limit = DEFAULT_MAX_CORRELATION if options.max_correlation is None else options.max_correlation
-    kept, dropped, means, _ = _screened(training, measure, limit, most)
+    kept, dropped, means, _ = _select_columns(training, measure, limit, most)
     if len(kept) > most:
         problem = f"QDA needs more training rows in each class than columns, but {few}"
         fits_lda = len(training.columns) <= len(training.rows) - len(training.classes)
         lda = "--method lda" if fits_lda else "the same with --method lda"
         raise _refusal(f"{problem} for {counted(len(training.columns), 'column')}", training, lda, most)
     covariances = [_class_whitening(training, place, each, kept) for place, each in enumerate(spreads)]
-    strained = f"{training.classes[smallest]} has few training rows for so many columns; try --shrinkage 0.1."
-    notes = (strained,) if 2 * len(kept) > most else ()
+    advice = f"{training.classes[smallest]} has few training rows for so many columns; try --shrinkage 0.1."
+    notes = (advice,) if 2 * len(kept) > most else ()
     return Discriminant(training.sizes, Quadratic(list(means[:, kept]), covariances), kept, dropped, notes)
 
 
@@ -125,7 +125,7 @@ def fit_lda(training: Training, options: ClassifyOptions, progress: Progress) ->
         fit = _shrunken(training.values, groups, options.shrinkage, "every class", progress)
         return Discriminant(training.sizes, Linear.of(*fit))
     limit = 1.0 if options.max_correlation is None else options.max_correlation
-    kept, dropped, means, scatter = _screened(
+    kept, dropped, means, scatter = _select_columns(
         training, lambda part: pooled(part, groups, progress), limit, freedom
     )
     if len(kept) > freedom:
@@ -149,7 +149,7 @@ def fit_lda(training: Training, options: ClassifyOptions, progress: Progress) ->
     return Discriminant(training.sizes, Linear.of(means, Whitening(weights, 0.0)), kept, dropped, notes)
 
 
-def _screened(
+def _select_columns(
     training: Training, measure: Callable[[Floats], tuple[Floats, Floats]], limit: float, most: int
 ) -> tuple[Indices, tuple[DroppedColumn, ...], Floats, Floats]:
     """The columns kept and dropped, with the class means and pooled scatter that `measure` gives.

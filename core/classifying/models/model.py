@@ -36,7 +36,7 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class Predictions:
     predicted: Indices
     probabilities: Floats
     tied: NDArray[np.bool_]
@@ -49,4 +49,4 @@ class Model(Protocol):
     @property
     def notes(self) -> Texts: ...
 
-    def predict(self, values: Floats, rows: Indices, progress: Progress) -> Verdicts: ...
+    def predict(self, values: Floats, rows: Indices, progress: Progress) -> Predictions: ...

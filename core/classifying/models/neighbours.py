@@ -1,4 +1,4 @@
-"""k-nearest neighbours. A screen only rules rows out; those that may be near are measured exactly."""
+"""k-nearest neighbours. A rough search only rules rows out; those that may be near are measured exactly."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,8 @@ from ...running.threads import run_tasks
 from ...text import counted
 from ..options import ClassifyOptions
 from ..result import DroppedColumn
-from .model import Training, Verdicts
-from .screens import Screen, screen_for
+from .candidates import CandidateSearch, search_for
+from .model import Predictions, Training
 
 
 def fit_knn(training: Training, options: ClassifyOptions, progress: Progress) -> "Neighbours":
@@ -35,15 +35,15 @@ class Neighbours:
     dropped: tuple[DroppedColumn, ...] = ()
     notes: Texts = ()
 
-    def predict(self, values: Floats, rows: Indices, progress: Progress) -> Verdicts:
-        screen = screen_for(self.training, self.count)
+    def predict(self, values: Floats, rows: Indices, progress: Progress) -> Predictions:
+        search = search_for(self.training, self.count)
         # An even number of blocks, so that even a few wide rows keep two threads busy.
-        blocks = np.array_split(rows, 2 * (1 + len(rows) // (2 * screen.points_at_once)))
-        parts = run_tasks(lambda block: self._vote(values[block], screen), blocks, progress)
-        return Verdicts(*map(np.concatenate, zip(*parts, strict=True)))
+        blocks = np.array_split(rows, 2 * (1 + len(rows) // (2 * search.points_at_once)))
+        parts = run_tasks(lambda block: self._vote(values[block], search), blocks, progress)
+        return Predictions(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _vote(self, points: Floats, screen: Screen) -> tuple[Indices, Floats, NDArray[np.bool_]]:
-        tested, others = screen.candidates(points)
+    def _vote(self, points: Floats, search: CandidateSearch) -> tuple[Indices, Floats, NDArray[np.bool_]]:
+        tested, others = search.candidates(points)
         distances = paired_squared_distances(points, tested, self.training.values, self.training.rows[others])
         order = np.lexsort((others, distances, tested))
         tested, others, distances = tested[order], others[order], distances[order]

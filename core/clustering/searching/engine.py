@@ -70,9 +70,8 @@ class Search:
         # NumPy holds the GIL for most of a small job, and a large one keeps all threads busy with one k.
         # The largest k goes first so that threads end together.
         at_once = None if self.geometry and len(self.space.points) <= _MOST_ROWS_FOR_KS_AT_ONCE else 1
-        return run_tasks(lambda k: self.best(k, seed, task_progress()), ks[::-1], progress, at_once=at_once)[
-            ::-1
-        ]
+        found = run_tasks(lambda k: self.best(k, seed, task_progress()), ks[::-1], progress, at_once=at_once)
+        return found[::-1]
 
     def from_centroids(self, start: Floats, progress: Progress) -> tuple[History, Floats]:
         """`options.restarts` must be 1."""

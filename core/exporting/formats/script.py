@@ -41,19 +41,23 @@ def _script(run: Run) -> str:
     carried = "|".join(re.escape(name) for name, _ in job.files)
 
     def quoted(word: str) -> str:
+        """With each carried file, which `re.split` puts at an odd place, found beside the script."""
         pieces = re.split(f"({carried})", word) if carried else [word]
-        beside = (
-            '"$here"/' * (place % 2) + shlex.quote(piece) for place, piece in enumerate(pieces) if piece
-        )
-        return "".join(beside) or "''"
+        pieces[::2] = [shlex.quote(text) if text else "" for text in pieces[::2]]
+        pieces[1::2] = [f'"$here"/{shlex.quote(name)}' for name in pieces[1::2]]
+        return "".join(pieces) or "''"
 
     lines = [
         "#!/bin/sh",
         "# Gives this result again. Options such as -o and --json may follow the script's name.",
-        *["# It reads its data from a pipe."] * (job.source == "-"),
-        *[f"# It reads a saved run, whose data came from: {printable(job.origin)}"] * bool(job.origin),
-        *[f"# The input's SHA-256 was {printable(checksum)}."] * bool(checksum),
-        *['here=$(dirname -- "$0")'] * bool(carried),
-        " ".join(["exec", *map(quoted, job.words()), '"$@"']),
     ]
+    if job.source == "-":
+        lines.append("# It reads its data from a pipe.")
+    if job.origin:
+        lines.append(f"# It reads a saved run, whose data came from: {printable(job.origin)}")
+    if checksum:
+        lines.append(f"# The input's SHA-256 was {printable(checksum)}.")
+    if carried:
+        lines.append('here=$(dirname -- "$0")')
+    lines.append(" ".join(["exec", *map(quoted, job.words()), '"$@"']))
     return "\n".join(lines) + "\n"

@@ -72,9 +72,8 @@ def write_workbook(sheets: Mapping[str, Sheet], stream: BinaryIO, progress: Prog
 def _fitted(name: str, sheet: Sheet, *, is_first: bool) -> Sheet:
     """A table that is wider than Excel allows is turned on its side."""
     rows, columns = sheet.shape
-    if max(sheet.shape) <= MOST_ROWS and sheet.cells <= (
-        MOST_CELLS if is_first else MOST_CELLS_ON_A_LATER_SHEET
-    ):
+    most_cells = MOST_CELLS if is_first else MOST_CELLS_ON_A_LATER_SHEET
+    if max(sheet.shape) <= MOST_ROWS and sheet.cells <= most_cells:
         return sheet if columns <= MOST_COLUMNS else Sheet(zip(*sheet.rows, strict=True), (columns, rows))
     refusal = (
         f"At {rows:,} × {columns:,}, the table is too large for a workbook; write it with -o {name}=FILE.tsv."

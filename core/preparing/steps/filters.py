@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...comparing.runs import occurrences
 from ...errors import InputError
 from ...formulas import guarded
-from ...matrix import Floats, Indices, Texts
+from ...matrix import Floats, Indices, Texts, occurrences
 from ...running.progress import Progress
 from ...running.r_random import RStream
 from ...text import brief, counted, listed
@@ -17,7 +16,7 @@ from .step import Step
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Selection:
     on_rows: bool
     positions: Indices
     remark: str = ""
@@ -29,7 +28,7 @@ class Choice:
         return stage.take(self.on_rows, self.positions)
 
 
-def min_peak(stage: Stage, step: Step, progress: Progress) -> Choice:
+def min_peak(stage: Stage, step: Step, progress: Progress) -> Selection:
     reached = reduced(
         stage.values,
         step.axis,
@@ -38,46 +37,46 @@ def min_peak(stage: Stage, step: Step, progress: Progress) -> Choice:
         progress,
     )
     if reached.any():
-        return Choice(step.on_rows, np.flatnonzero(reached))
+        return Selection(step.on_rows, np.flatnonzero(reached))
     return _within(stage, step, peaks(stage.values, step.axis, progress), "highest value")
 
 
-def min_mean(stage: Stage, step: Step, progress: Progress) -> Choice:
+def min_mean(stage: Stage, step: Step, progress: Progress) -> Selection:
     return _within(stage, step, means(stage.values, step.axis, progress), "highest mean")
 
 
-def min_cv(stage: Stage, step: Step, progress: Progress) -> Choice:
+def min_cv(stage: Stage, step: Step, progress: Progress) -> Selection:
     found = moments(stage.values, step.axis, progress)
     return _within(stage, step, found.sd / np.where(found.mean == 0, np.nan, found.mean), "highest ratio")
 
 
-def max_zeros(stage: Stage, step: Step, progress: Progress) -> Choice:
+def max_zeros(stage: Stage, step: Step, progress: Progress) -> Selection:
     zeros = reduced(
         stage.values, step.axis, lambda block: (block == 0).sum(step.axis, dtype=np.int32), np.add, progress
     )
     return _within(stage, step, zeros, "lowest count of zeros", sign=-1)
 
 
-def top_variance(stage: Stage, step: Step, progress: Progress) -> Choice:
+def top_variance(stage: Stage, step: Step, progress: Progress) -> Selection:
     spread = moments(stage.values, step.axis, progress).sd
     if step.argument >= len(spread):
-        return Choice(step.on_rows, np.arange(len(spread)), "all kept")
+        return Selection(step.on_rows, np.arange(len(spread)), "all kept")
     spread = np.nan_to_num(spread, nan=-1.0)
     last = np.partition(spread, -step.argument)[-step.argument]
     chosen = spread > last
     chosen[np.flatnonzero(spread == last)[: step.argument - np.count_nonzero(chosen)]] = True
-    return Choice(step.on_rows, np.flatnonzero(chosen))
+    return Selection(step.on_rows, np.flatnonzero(chosen))
 
 
-def sample(stage: Stage, step: Step, progress: Progress) -> Choice:
+def sample(stage: Stage, step: Step, progress: Progress) -> Selection:
     population = len(stage.axis(step.on_rows))
     if step.argument > population:
         there = counted(population, stage.noun(step.on_rows))
         raise InputError(f"{step.text} asks for more than the {there} left at that step; sample fewer.")
-    return Choice(step.on_rows, RStream(step.seed).sample(population, step.argument))
+    return Selection(step.on_rows, RStream(step.seed).sample(population, step.argument))
 
 
-def keep(stage: Stage, step: Step, progress: Progress) -> Choice:
+def keep(stage: Stage, step: Step, progress: Progress) -> Selection:
     from ...reading.joining.lists import find_listed
 
     names = stage.axis(step.on_rows).names
@@ -90,10 +89,10 @@ def keep(stage: Stage, step: Step, progress: Progress) -> Choice:
             advice = f"they name {other}s, so use {other[:3]}s:keep"
         raise InputError(f"No name in {step.argument} is that of a {noun}; {advice}.")
     remark = f"{counted(len(absent), 'name')} not found: {listed(absent)}" if absent else ""
-    return Choice(step.on_rows, np.array(positions), remark)
+    return Selection(step.on_rows, np.array(positions), remark)
 
 
-def members(stage: Stage, step: Step, progress: Progress) -> Choice:
+def members(stage: Stage, step: Step, progress: Progress) -> Selection:
     from ...reading.text_files import read_text
 
     wanted = set(read_text(step.argument).split("\n")) - {""}
@@ -104,7 +103,7 @@ def members(stage: Stage, step: Step, progress: Progress) -> Choice:
             f"{step.argument} is not a cluster of this data, as it lists {listed(absent) or 'nothing'}; "
             "use keep=FILE for a plain list of names."
         )
-    return Choice(step.on_rows, np.flatnonzero([line in wanted for line in lines]))
+    return Selection(step.on_rows, np.flatnonzero([line in wanted for line in lines]))
 
 
 def member_lines(names: Texts) -> list[str]:
@@ -112,7 +111,7 @@ def member_lines(names: Texts) -> list[str]:
     return [f"{name}\t{copy}" for name, copy in occurrences(tuple(map(guarded, names)))]
 
 
-def _within(stage: Stage, step: Step, scores: Floats, best: str, sign: int = 1) -> Choice:
+def _within(stage: Stage, step: Step, scores: Floats, best: str, sign: int = 1) -> Selection:
     """Those whose score is at least the step's limit, or at most if `sign` is −1."""
     positions = np.flatnonzero(sign * scores >= sign * step.argument)
     if not len(positions):
@@ -120,4 +119,4 @@ def _within(stage: Stage, step: Step, scores: Floats, best: str, sign: int = 1) 
         raise InputError(
             f"{step.text} leaves no {stage.noun(step.on_rows)}s, since the {best} is {nearest}; loosen it."
         )
-    return Choice(step.on_rows, positions)
+    return Selection(step.on_rows, positions)

@@ -91,7 +91,7 @@ def _grouping(stage: Stage, step: Step) -> tuple[str, Texts]:
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
+class ComponentScores:
     components: Components
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
@@ -103,11 +103,11 @@ class Projection:
         return stage.with_values(scores).remarking(f"{self.components.explained.sum():.1%} of the variance")
 
 
-def pca(stage: Stage, step: Step, progress: Progress) -> Projection:
+def pca(stage: Stage, step: Step, progress: Progress) -> ComponentScores:
     values = stage.ready
     if step.argument > min(values.shape):
         raise InputError(
             f"{step.text} asks for too many components: {values.shape[0]:,} × {values.shape[1]:,} values "
             f"have at most {min(values.shape):,}."
         )
-    return Projection(fit_components(values, step.argument, progress))
+    return ComponentScores(fit_components(values, step.argument, progress))

@@ -70,7 +70,7 @@ class ColumnScaling:
     """That of a column whose divisor is 0."""
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        values, scaled = stage.values, stage.room()
+        values, scaled = stage.values, stage.writable()
         over_rows(
             lambda rows: _scale(values[rows], self.shift, self.divisor, scaled[rows]), values.shape, progress
         )
@@ -86,13 +86,13 @@ class RowScaling:
     fault: Fault
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        values, scaled = stage.values, stage.room()
+        values, scaled = stage.values, stage.writable()
         faulty = np.zeros(len(values), dtype=bool)
 
         def scale(rows: slice) -> None:
             shift, divisor = self.measure(values[rows], 1, silent)
-            upright = (None if each is None else each[:, None] for each in (shift, divisor))
-            _scale(values[rows], *upright, out=scaled[rows])
+            per_row = (None if each is None else each[:, None] for each in (shift, divisor))
+            _scale(values[rows], *per_row, out=scaled[rows])
             if divisor is not None:
                 faulty[rows] = divisor == 0
 
@@ -112,7 +112,7 @@ class Logarithm:
     added: float
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        values, logged = stage.values, stage.room()
+        values, logged = stage.values, stage.writable()
 
         def take_logs(rows: slice) -> int:
             block = np.add(values[rows], self.added, out=logged[rows])

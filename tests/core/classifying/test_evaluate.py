@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from clustty.core import InputError, classify, prepare, read_matrix
 from clustty.core.classifying.densities import class_densities
-from clustty.core.classifying.training import Course
+from clustty.core.classifying.training import Trainer
 from clustty.core.errors import Cancelled
 from clustty.core.running.r_random import RStream
 
@@ -26,7 +26,7 @@ def test_nothing_fitted_depends_on_the_tested_rows(prep, shrinkage, monkeypatch)
     rng = np.random.default_rng(0)
     values, labels = rng.gamma(2, size=(90, 12)), np.arange(90) % 2
     values[rng.random(values.shape) < 0.03] = np.nan
-    fits, train = [], Course.train
+    fits, train = [], Trainer.train
 
     def recording(*arguments):
         trained = train(*arguments)
@@ -46,7 +46,7 @@ def test_nothing_fitted_depends_on_the_tested_rows(prep, shrinkage, monkeypatch)
         keywords = {"method": "knn,qda,lda", "prep": prep, "shrinkage": shrinkage}
         return classify(values, labels, train_ids=range(1, 61), **keywords).probabilities
 
-    monkeypatch.setattr(Course, "train", recording)
+    monkeypatch.setattr(Trainer, "train", recording)
     other_tested, other_training = values.copy(), values.copy()
     other_tested[61:] = rng.gamma(2, size=(29, 1)) * rng.uniform(90, 100, size=(29, 12))
     other_tested[61:, 3] = np.nan

@@ -8,7 +8,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from clustty.core import InputError, classify, read_matrix
-from clustty.core.classifying.models import screens
+from clustty.core.classifying.models import candidates
 
 R = json.loads(Path(__file__).with_name("mass.json").read_text())
 LABELS = np.array(R["labels"])
@@ -62,7 +62,7 @@ def test_shrinkage_equals_its_definition(method, shrinkage, width):
 )
 @pytest.mark.parametrize("rows_for_tree", [0, 10**9])
 def test_neighbours_are_exact_at_any_scale(distort, rows_for_tree, monkeypatch):
-    monkeypatch.setattr(screens, "_FEWEST_ROWS_FOR_TREE", rows_for_tree)
+    monkeypatch.setattr(candidates, "_FEWEST_ROWS_FOR_TREE", rows_for_tree)
     rng = np.random.default_rng(0)
     values, labels = distort(rng.normal(size=(2301, 5))), rng.integers(3, size=2001)
     distances = cdist(values[2001:], values[:2001], "sqeuclidean")

@@ -52,11 +52,6 @@ def test_classes_are_in_natural_order():
     assert Partition.of_labels(["t10", "T2", "", "t1"]).titles == ("t1", "T2", "t10")
 
 
-def test_a_class_may_share_the_name_of_the_corner():
-    table = compare([0, 1], ["from", "x"]).table("Flow", "from")
-    assert table.records()[0] == {"from": "1", "from (2)": 1, "x": 0}
-
-
 def test_two_runs_are_joined_by_name_not_by_position():
     iris = read_matrix("iris")
     whole = run_of(iris, 3)

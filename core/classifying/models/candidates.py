@@ -12,7 +12,7 @@ from ...running.blocks import over_rows
 from .model import Training
 
 Singles = NDArray[np.float32]
-Screen: TypeAlias = "ProductScreen | TreeScreen"
+CandidateSearch: TypeAlias = "ProductSearch | KDTreeSearch"
 
 _MOST_COLUMNS_FOR_TREE, _FEWEST_ROWS_FOR_TREE = 8, 10_000
 _GROUP = 32
@@ -21,13 +21,13 @@ _BOUNDS_PER_BLOCK = 1 << 23
 _BOUNDS_PER_PRODUCT = 1 << 17
 
 
-def screen_for(training: Training, count: int) -> Screen:
+def search_for(training: Training, count: int) -> CandidateSearch:
     is_narrow = training.values.shape[1] <= _MOST_COLUMNS_FOR_TREE
-    kind = TreeScreen if is_narrow and len(training.rows) >= _FEWEST_ROWS_FOR_TREE else ProductScreen
+    kind = KDTreeSearch if is_narrow and len(training.rows) >= _FEWEST_ROWS_FOR_TREE else ProductSearch
     return kind(training, count)
 
 
-class TreeScreen:
+class KDTreeSearch:
     """A k-d tree, which in few dimensions visits few rows."""
 
     def __init__(self, training: Training, count: int) -> None:
@@ -50,7 +50,7 @@ class TreeScreen:
         )
 
 
-class ProductScreen:
+class ProductSearch:
     """Lower bounds on squared distances, from one single-precision product."""
 
     def __init__(self, training: Training, count: int) -> None:
@@ -103,7 +103,7 @@ class ProductScreen:
         return bounds, lowest
 
     def _place(self, points: Floats, out: Singles) -> Singles:
-        """Writes `points`, which it spoils, in the screen's units, and gives their squared norms."""
+        """Writes `points`, which it spoils, in the units of `terms`, and gives their squared norms."""
         points -= self.origin
         np.multiply(points, self.scale, out=out, casting="same_kind")
         return np.einsum("ij,ij->i", out, out)
