@@ -19,6 +19,7 @@ from .frame.pacing import Pacer
 from .frame.palette import Actions
 from .frame.theme import Adapting, theme_of
 from .frame.workspace import Workspace
+from .session import recents
 from .session.opening import Opened
 from .session.reader import Reader
 from .session.session import Session
@@ -65,7 +66,7 @@ class Explorer(App[str], inherit_bindings=False):
             for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.action_leave, number)
         self.set_interval(_SECONDS_PER_PROGRESS, self._show_progress)
-        self.session.watch(self._opening, self._open, self.exit)
+        self.session.runner.watch(self._opening, self._open, self.exit)
 
     async def on_event(self, event: events.Event) -> None:
         # A message covers part of the screen, so it goes as soon as the user moves on.
@@ -104,11 +105,11 @@ class Explorer(App[str], inherit_bindings=False):
 
     def _after_first_frame(self) -> None:
         self.has_shown_a_frame = True
-        self.workspace.offer_recent()
+        recents.remember_or_offer(self.session)
         self.redraw()
 
     def _show_progress(self) -> None:
-        if self.session.busy_with is not None:
+        if self.session.runner.busy_with is not None:
             self.redraw()
 
     def draw_now(self) -> int:

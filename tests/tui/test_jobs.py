@@ -76,7 +76,7 @@ async def test_a_job_shows_progress_and_is_cancelled(explorer):
             stopped.set()
 
     async with explorer() as user:
-        user.app.session.start("Working", endless, pytest.fail)
+        user.app.session.runner.start("Working", endless, pytest.fail)
         await user.pilot.press("]")
         await user.pilot.pause(0.3)
         assert "Counting sheep" in user.text(KeyBar)
@@ -197,3 +197,19 @@ async def test_a_checked_output_is_drawn_over_ours_from_the_first_difference(exp
         assert "× theirs ━" in user.text(Centroids)
         await user.press("]")
         assert "theirs: not printed" in user.text(Centroids)
+
+
+async def test_a_screens_own_work_gives_way_to_the_users_job(explorer, monkeypatch):
+    def endless(*_, progress, **__):
+        while True:
+            progress("Never ending", 0)
+            threading.Event().wait(0.005)
+
+    monkeypatch.setattr("clustty.core.trees.build.tree", endless)
+    async with explorer("iris", "-k", 3) as user:
+        await user.pilot.press("4")
+        await user.pilot.pause(0.3)
+        assert "Never ending" in user.text()
+        await user.pilot.press("1", "b")
+        await user.press("enter")
+        assert user.state.clustering.k == 4

@@ -85,6 +85,6 @@ async def test_no_key_click_or_size_breaks_any_screen(explorer, case):
             assert app._exception is None
             for canvas in app.screen.query(Canvas):
                 assert "\x1b" not in canvas.text
-        app.session.cancel()
+        app.session.runner.cancel()
         await user.pilot.pause()
     assert visited == set(range(len(PAGES)))

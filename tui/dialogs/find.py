@@ -95,8 +95,9 @@ class Find(Dialog[None]):
         if len(self.state.step.order) <= _ROWS_SEARCHED_AT_ONCE:
             self._list(query, self._finder.find(query))
         elif self._search is None:
-            task = Task("", lambda _: self._finder.find(query), self.session.threads, heavy=False)
-            self._search = self.session.watch(task, lambda found: self._arrived(query, found))
+            self._search = self.session.runner.aside(
+                lambda _: self._finder.find(query), lambda found: self._arrived(query, found)
+            )
 
     def on_input_submitted(self) -> None:
         self._submitted = self._search is not None
@@ -110,7 +111,7 @@ class Find(Dialog[None]):
             self.close()
 
     def on_unmount(self) -> None:
-        self.session.drop(self._search)
+        self.session.runner.drop(self._search)
 
     def _arrived(self, query: str, found: Found) -> None:
         self._search, box = None, self.query_one(Input)

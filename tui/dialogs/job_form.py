@@ -72,7 +72,7 @@ class JobForm(Form):
         self._count_remaining()
 
     def on_unmount(self) -> None:
-        self.session.drop(self._preview)
+        self.session.runner.drop(self._preview)
 
     def help_for(self, option: Option) -> str:
         if option.name == "prep":
@@ -107,7 +107,7 @@ class JobForm(Form):
         self.explorer.workspace.run(self._edited_job(*groups), correctable=True)
 
     def _count_remaining(self) -> None:
-        self.session.drop(self._preview)
+        self.session.runner.drop(self._preview)
         try:
             job = self._edited_job(*self.edited())
         except InputError as error:
@@ -125,9 +125,8 @@ class JobForm(Form):
             )
 
         self._show_remaining("Counting what remains…")
-        task = Task("", count, self.session.threads, heavy=False)
-        self._preview = self.session.watch(
-            task, self._show_remaining, lambda why: self._show_remaining("", why)
+        self._preview = self.session.runner.aside(
+            count, self._show_remaining, lambda why: self._show_remaining("", why)
         )
 
     def _show_remaining(self, text: str, complaint: str = "") -> None:

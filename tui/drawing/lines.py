@@ -120,12 +120,13 @@ def _abridged(name: str, width: int) -> str:
     return clipped(name, width - cell_len(ending)) + ending
 
 
-def progress_line(share: float, width: int, look: Look) -> TextLine:
+def progress_line(share: float, seconds: int, width: int, look: Look) -> TextLine:
+    """The clock shows that work goes on while its share stands still."""
     done = round(min(max(share, 0), 1) * width)
     return [
         Segment("━" * done, ink(look.accent)),
         Segment("·" * (width - done), ink(look.rule)),
-        Segment(f" {share:4.0%}", ink(look.muted)),
+        Segment(f" {share:4.0%} {seconds // 60}:{seconds % 60:02}", ink(look.muted)),
     ]
 
 

@@ -88,7 +88,7 @@ class Exporter(Dialog[None]):
                 explorer.session.saved(run)
             explorer.tell(f"Wrote {listed([str(path) for path in paths])}")
 
-        self.session.start(
+        self.session.runner.start(
             f"Writing {target.path.name}",
             lambda report: target.write(run, view, progress=report, extra=extra),
             written,

@@ -25,13 +25,13 @@ class Opener(Menu):
     DEFAULT_CSS = "Opener #frame { width: 110; }"
 
     def __init__(self, workspace: Workspace) -> None:
-        def run(job: Job) -> None:
+        def run(job: Job, *, correctable: bool = False) -> None:
             workspace.session.reader.forget()
-            workspace.run(job, afresh=True)
+            workspace.run(job, afresh=True, correctable=correctable)
 
         def picked(path: Path | None) -> None:
             if path is not None:
-                run(Job(str(path), KMeansOptions()))
+                run(Job(str(path), KMeansOptions()), correctable=True)
 
         def browse() -> None:
             from textual_fspicker import FileOpen, Icons

@@ -98,14 +98,20 @@ class KeyBar(Canvas):
     """The keys of the pane in hand; or, while a job runs, its progress."""
 
     def paint(self, width: int, height: int) -> list[TextLine]:
-        task = self.session.busy_with
+        task = self.session.runner.busy_with
         if task is not None:
             right = [
-                *progress_line(task.share, 20, self.look),
+                *progress_line(task.share, task.seconds, 10 if width < 100 else 20, self.look),
                 Segment("  "),
                 *self._hint("Esc", "cancel", "screen.back"),
             ]
-            return [apart([Segment(" " + clipped(task.title, width - 40))], [*right, Segment(" ")], width)]
+            return [
+                apart(
+                    [Segment(" " + clipped(task.title, width - line_width(right) - 3))],
+                    [*right, Segment(" ")],
+                    width,
+                )
+            ]
         hinted = [each for each in self.screen.active_bindings.values() if each.binding.show]
         shared = [each for each in hinted if each.node is self.screen]
         own = [each for each in hinted if each.node is not self.screen]
@@ -142,7 +148,7 @@ class Notice(Canvas):
         return self.app.size.width < self.LEAST[0] or self.app.size.height < self.LEAST[1]
 
     def paint(self, width: int, height: int) -> list[TextLine]:
-        task = self.session.busy_with
+        task = self.session.runner.busy_with
         if self.is_cramped:
             size, least = self.app.size, self.LEAST
             texts = [
@@ -154,7 +160,7 @@ class Notice(Canvas):
         elif task is not None:
             lines = [
                 [Segment(clipped(task.title, width))],
-                progress_line(task.share, 30, self.look),
+                progress_line(task.share, task.seconds, 30, self.look),
                 [],
                 [Segment("Esc cancels", ink(self.look.muted))],
             ]

@@ -14,6 +14,7 @@ from textual.timer import Timer
 from ...core.errors import InputError
 from ...core.jobs.job import Job
 from ...core.jobs.run import Run
+from ..session import recents
 from ..session.opening import Opened, open_job, open_run
 from ..session.tasks import Task
 from ..widgets.canvas import Connected
@@ -74,8 +75,8 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
                 self.app.push_screen(dialogs.method(self, job))
             self.explorer.tell(message, failed=not task.cancelled)
 
-        self.session.drop(self._job_task)
-        task = self._job_task = self.session.start(
+        self.session.runner.drop(self._job_task)
+        task = self._job_task = self.session.runner.start(
             "Running", lambda progress: open_job(job, reader, progress, current), self.open, failed
         )
 
@@ -85,7 +86,7 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         def done(opened: Opened) -> None:
             self.open(replace(opened, messages=(message,) * bool(message)), page)
 
-        self.session.start("Opening the clusters", lambda progress: open_run(run(), progress), done)
+        self.session.runner.start("Opening the clusters", lambda progress: open_run(run(), progress), done)
 
     def open(self, opened: Opened, page: int | None = None) -> None:
         """Shows what a job gave, on the screen that suits it."""
@@ -102,10 +103,7 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         for message in opened.messages:
             self.explorer.tell(message)
         if self.explorer.has_shown_a_frame:
-            self.session.remember(opened.run.job)
-
-    def offer_recent(self) -> None:
-        self.session.remember(self.state.run.job, offering=self.state.is_legacy and not self.state.overlay)
+            recents.remember(self.session, opened.run.job)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.session.current is not None or action in _WITHOUT_A_RUN
@@ -170,8 +168,8 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
             self.maximize(self.focused, container=False)
 
     def action_back(self) -> None:
-        if self.session.busy_with is not None:
-            self.session.cancel()
+        if self.session.runner.busy_with is not None:
+            self.session.runner.cancel()
         elif self.maximized is not None:
             self.minimize()
         elif self.is_playing:
@@ -193,7 +191,7 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         if number not in self._pages:
             self._pages[number] = PAGES[number].load()()
             self.mount(self._pages[number])
-        self.page_number = number
+        self.page_number = self.session.runner.screen = number
         for each, page in self._pages.items():
             page.display = each == number
         if result is not None:

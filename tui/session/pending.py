@@ -29,7 +29,7 @@ class Pending(Generic[Result]):
             self.put(inputs, work(silent))
         elif inputs != self._inputs:
             self.put(inputs, None)
-            self.task = self.session.start(self.title, work, self._keep, self._fail)
+            self.task = self.session.runner.start(self.title, work, self._keep, self._fail, self._forget)
         return self.value
 
     def has(self, inputs: object) -> bool:
@@ -37,13 +37,16 @@ class Pending(Generic[Result]):
 
     def put(self, inputs: object, value: Result | None) -> None:
         """For a result that is at hand, as from a saved run."""
-        self.session.drop(self.task)
+        self.session.runner.drop(self.task)
         self._inputs, self.value, self.failure, self.task = inputs, value, "", None
 
     def retry(self) -> None:
         """After a failure or a cancel, lets the next `get` start again."""
         if self.failure:
-            self.put(self, None)
+            self._forget()
+
+    def _forget(self) -> None:
+        self.put(self, None)
 
     def _keep(self, value: Result) -> None:
         self.value, self.task = value, None

@@ -1,5 +1,6 @@
 """Long work, off the thread that answers keys."""
 
+import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from threading import Event, Lock, Thread
@@ -23,11 +24,16 @@ class Task(Generic[Result]):
     ) -> None:
         self.title, self.share, self.heavy = title, 0.0, heavy
         self.cancelled = False
+        self._started = time.monotonic()
         self.failure: BaseException | None = None
         self.finished = Event()
         self.on_finish: Callable[[], object] = lambda: None
         """Called on the task's thread."""
         Thread(target=self._run, args=(work, threads), daemon=True).start()
+
+    @property
+    def seconds(self) -> int:
+        return int(time.monotonic() - self._started)
 
     def cancel(self) -> None:
         self.cancelled = True

@@ -36,7 +36,7 @@ def branch_menu(workspace: Workspace) -> Menu:
                 run, state, (f"{branch.about}. Press d to compare with the run before, or u to undo.",)
             )
 
-        workspace.session.start("Branching", work, workspace.open)
+        workspace.session.runner.start("Branching", work, workspace.open)
 
     def choose_partner() -> None:
         others = [

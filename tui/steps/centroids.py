@@ -53,7 +53,17 @@ class Centroids(Pane):
         self.apart = suits if self.wanted_apart is None else self.wanted_apart
         if not self.explorer.has_shown_a_frame:
             return []
-        inputs = state.step, state.cluster, state.row, state.run, self.apart, width, height, self.look
+        inputs = (
+            state.step,
+            state.view,
+            state.cluster,
+            state.row,
+            state.run,
+            self.apart,
+            width,
+            height,
+            self.look,
+        )
         return self.remembered("lines", inputs, lambda: self._draw(width, height))
 
     def heading(self) -> TextLine:
@@ -122,7 +132,9 @@ class Centroids(Pane):
         curves += [
             Curve(x, profile, cluster_colour(cluster), thick=self._is_tall) for cluster, profile in placed
         ]
-        low, high = self.remembered("range", (state.walk, self._points, self.apart), self._range)
+        low, high = self.remembered(
+            "range", (state.walk, state.view.columns_by_tree, self._points, self.apart), self._range
+        )
         if state.row is not None and state.cluster in clusters:
             profile = self._narrow(state.clustering.profiles[[state.row]])[1][0]
             curves.append(Curve(x, profile, look.text))

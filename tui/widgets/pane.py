@@ -90,7 +90,7 @@ class Pane(Canvas, can_focus=True):
         """What to draw while `pending` has no value: its progress, or why there is none."""
         if pending.task is None:
             return self.message(f"{pending.failure} {advice}", width, height)
-        bar = progress_line(pending.task.share, min(width - 8, 30), self.look)
+        bar = progress_line(pending.task.share, pending.task.seconds, min(width - 14, 30), self.look)
         return centred([shortened([self.muted(pending.task.title)], width), bar], width, height)
 
     def inside(self, event: events.MouseEvent) -> tuple[int, int]:

@@ -1,0 +1,99 @@
+"""The tasks that are running, and the delivery of their results to the thread that draws."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from ...core.errors import InputError
+from ...core.running.progress import Progress
+from .tasks import Task
+
+Result = TypeVar("Result")
+Failed: TypeAlias = Callable[[str], None]
+
+
+class Listener(Protocol):
+    def redraw(self) -> None: ...
+
+    def tell(self, message: str, *, failed: bool = False) -> None: ...
+
+    def call_later(self, callback: Callable[[], None], /) -> object:
+        """From any thread, onto the one that draws."""
+
+
+class Runner:
+    """Heavy tasks take turns, so one that a screen started by itself gives way to the next."""
+
+    def __init__(self, listener: Listener, threads: int | None) -> None:
+        self._listener, self._threads = listener, threads
+        self.tasks: dict[Task[Any], Failed] = {}
+        """Those that are running, and whom to tell if they end without a result."""
+        self.screen = 0
+        """The one in view."""
+        self._giving_way: dict[Task[Any], tuple[int, Callable[[], None]]] = {}
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        failed: Failed | None = None,
+        give_way: Callable[[], None] | None = None,
+    ) -> Task[Result]:
+        """Runs `work` with progress and cancelling; then `done` or `failed` runs on the thread that draws.
+
+        A screen's own work has `give_way`, which is called when a job or another screen needs the turn.
+        """
+        for other, (screen, drop_it) in list(self._giving_way.items()):
+            if other in self.tasks and (give_way is None or screen != self.screen):
+                drop_it()
+        self._giving_way = {other: way for other, way in self._giving_way.items() if other in self.tasks}
+        task = self.watch(Task(title, work, self._threads), done, failed)
+        if give_way is not None:
+            self._giving_way[task] = self.screen, give_way
+        return task
+
+    def aside(
+        self,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object] = lambda _: None,
+        failed: Failed | None = None,
+    ) -> Task[Result]:
+        """For light work, which shows no progress and waits for no turn."""
+        return self.watch(Task("", work, self._threads, heavy=False), done, failed)
+
+    def watch(
+        self, task: Task[Result], done: Callable[[Result], object], failed: Failed | None = None
+    ) -> Task[Result]:
+        def deliver() -> None:
+            if task in self.tasks:
+                complain = self.tasks.pop(task)
+                try:
+                    done(task.result())
+                except InputError as error:
+                    complain(str(error))
+                if task.heavy:
+                    self._listener.redraw()
+
+        self.tasks[task] = failed or (lambda message: self._listener.tell(message, failed=not task.cancelled))
+        task.on_finish = lambda: self._listener.call_later(deliver)
+        if task.finished.is_set():
+            task.on_finish()
+        if task.heavy:
+            self._listener.redraw()
+        return task
+
+    @property
+    def busy_with(self) -> Task[Any] | None:
+        return next((task for task in self.tasks if task.heavy), None)
+
+    def drop(self, task: Task[Any] | None) -> None:
+        """Cancels `task` in silence."""
+        if task is not None:
+            task.cancel()
+            self.tasks.pop(task, None)
+
+    def cancel(self) -> None:
+        for task, complain in [each for each in self.tasks.items() if each[0].heavy]:
+            self.drop(task)
+            complain("Cancelled.")
+        self._listener.redraw()
