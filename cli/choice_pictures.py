@@ -57,7 +57,8 @@ def tables_that_fit(scores: Table, width: int) -> Iterator[Table]:
             groups.append(["k"])
         groups[-1].append(name)
     for place, names in enumerate(groups):
-        yield Table(scores.title + ", continued" * (place > 0), {name: scores[name] for name in names})
+        title = f"{scores.title}, continued" if place else scores.title
+        yield Table(title, {name: scores[name] for name in names})
 
 
 def _grid(plots: list[Plot], width: int) -> Picture:

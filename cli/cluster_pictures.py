@@ -41,8 +41,10 @@ def centroid_plot(run: Run, width: int) -> Picture:
         ],
         x_names=(x.tolist(), [names[int(place)] for place in x]),
         x_range=(-0.5, len(names) - 0.5),
-        title="Centroids" + f" 1–{len(profiles)} of {clustering.k:,}" * (len(profiles) < clustering.k),
-        x_title=f"{len(names):,} columns, averaged in {len(x)} runs" * (len(x) < len(names)),
+        title=f"Centroids 1–{len(profiles)} of {clustering.k:,}"
+        if len(profiles) < clustering.k
+        else "Centroids",
+        x_title=f"{len(names):,} columns, averaged in {len(x)} runs" if len(x) < len(names) else "",
     )
     return Picture([[], *draw_plot(plot, min(width, _MOST_WIDTH), _PLOT_HEIGHT).lines])
 
@@ -74,7 +76,7 @@ def findings(run: Run, enrichment: Enrichment, width: int) -> Picture:
     lines = [[], _set_line(("set", "overlap", "fold", "q", "genes"), width, muted)]
     for cluster, rows in enumerate(clustering.sizes[:_MOST_LISTS].tolist()):
         hits, genes = enrichment.findings(cluster), enrichment.cluster_sizes[cluster]
-        size = counted(genes, "gene") + f" in {rows:,} rows" * int(rows > genes)
+        size = counted(genes, "gene") + (f" in {rows:,} rows" if rows > genes else "")
         verdict = f"{counted(len(hits), 'set') if len(hits) else 'no set'} with q ≤ {SIGNIFICANT}"
         lines.append([*_heading(run, cluster, size), Segment(f", {verdict}", muted)])
         for hit in enrichment.table(hits[:_SETS_PER_CLUSTER]).records():

@@ -21,7 +21,7 @@ def words_or_files(words: Mapping[str, str | None], typed: str) -> list[Completi
     if not found:
         return [CompletionItem(typed, type="file")]
     with os.scandir() as entries:
-        names = sorted(entry.name + "/" * entry.is_dir() for entry in entries)
+        names = sorted(f"{entry.name}/" if entry.is_dir() else entry.name for entry in entries)
     fitting = (name for name in names if name.startswith(typed) and name[0] != "." and name not in words)
     return [*found, *map(CompletionItem, fitting)]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,7 @@ from ...core.reading.layout.titles import require_title
 from ...core.saving.reopening import reopen
 from ...core.table import Table
 from ...core.viewing.colours import ColourLimits
-from ...core.viewing.projection import MOST_COMPONENTS
+from ...core.viewing.projection import Projection
 from ...core.viewing.view import View
 from ..help import Command
 from ..options import chosen, options_of
@@ -91,22 +90,12 @@ def _view(options: FigureOptions, run: Run) -> View:
         iteration=options.iteration,
         file_order=options.file_order,
         zscored=options.zscore,
-        limits=None if options.limits is None else _limits(options.limits),
+        limits=None if options.limits is None else ColourLimits.parsed(options.limits),
         columns_by_tree=options.column_tree,
         scatter_on_components=on_components,
         scatter_axes=axes,
         scatter_by_label=options.by_label,
     )
-
-
-def _limits(text: str) -> ColourLimits:
-    try:
-        low, high = map(float, text.split(","))
-    except ValueError:
-        low = high = 0.0
-    if not 0 < high - low < math.inf:
-        raise InputError(f"--limits takes a low and a high value, such as -2,2, not {text!r}.")
-    return ColourLimits(low, high)
 
 
 def _axes(text: str, run: Run) -> tuple[bool, tuple[int, int]]:
@@ -115,7 +104,7 @@ def _axes(text: str, run: Run) -> tuple[bool, tuple[int, int]]:
     if len(names) != 2:
         raise InputError(f"--axes takes two columns or components, such as PC1,PC3, not {text!r}.")
     on_components = all(name.upper().startswith("PC") and name not in columns for name in names)
-    count = min(MOST_COMPONENTS, len(run.data.filled) - 1, len(columns))
+    count = Projection.of(run).axis_count(on_components)
     titles = [f"PC{number}" for number in range(1, count + 1)] if on_components else columns
     across, up = (require_title("The run", titles, name) for name in names)
     return on_components, (across, up)

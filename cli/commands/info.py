@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
-from ...core.reading.layout.titles import unused_key
 from ...core.reading.options import ReadOptions
 from ...core.reading.source import arrange, read_file
 from ...core.running.resources import using_threads
-from ...core.table import Table
+from ...core.table import Table, named_columns
 from ...core.text import brief, counted, listed
 from ..completion import sources
 from ..help import Command
@@ -87,22 +86,19 @@ def _findings(matrix: Matrix, facts: dict[str, Any], decisions: tuple[Decision, 
         *((decision.topic, decision.finding, decision.option) for decision in decisions),
     ]
     title = f"{counted(len(matrix.rows), 'row')} × {counted(len(matrix.columns), 'column')}"
-    topics, found, options = zip(*findings, strict=True)
-    return Table(
-        title, {"what": topics, "found": found, "to change it": [each and f"use {each}" for each in options]}
-    )
+    rows = [(topic, found, option and f"use {option}") for topic, found, option in findings]
+    return Table.of_rows(title, ("what", "found", "to change it"), rows)
 
 
 def _names(axis: Axis) -> str:
-    return f"{len(axis):,}: {', '.join(axis.names[:3])}{', …' * (len(axis) > 3)}"
+    more = ", …" if len(axis) > 3 else ""
+    return f"{len(axis):,}: {', '.join(axis.names[:3])}{more}"
 
 
 def _annotations(axis: Axis, noun: str) -> list[tuple[str, str, str]]:
-    found = (
-        [(f"{noun} annotations", listed(list(axis.annotations), 12), "--annotate")]
-        if axis.annotations
-        else []
-    )
+    found = []
+    if axis.annotations:
+        found.append((f"{noun} annotations", listed(list(axis.annotations), 12), "--annotate"))
     if axis.labels:
         sizes = [f"{label or 'unknown'} {size:,}" for label, size in Counter(axis.labels).most_common()]
         found.append((f"{noun} labels", f"{axis.label_key}: {listed(sizes, 8)}", "--labels"))
@@ -110,10 +106,7 @@ def _annotations(axis: Axis, noun: str) -> list[tuple[str, str, str]]:
 
 
 def _corner(matrix: Matrix) -> Table:
-    """Titles are numbered where they repeat, since a table's columns go by name."""
-    columns: dict[str, Any] = {matrix.rows.title: matrix.row_names[:_SHOWN_ROWS]}
-    for place, name in enumerate(matrix.column_names[:_SHOWN_COLUMNS]):
-        columns[unused_key(name if len(name) <= 11 else f"…{name[-10:]}", columns)] = matrix.values[
-            :_SHOWN_ROWS, place
-        ]
-    return Table("The first values", columns)
+    titles = [name if len(name) <= 11 else f"…{name[-10:]}" for name in matrix.column_names[:_SHOWN_COLUMNS]]
+    columns = zip(titles, matrix.values[:_SHOWN_ROWS].T, strict=False)
+    names = matrix.rows.title, matrix.row_names[:_SHOWN_ROWS]
+    return Table("The first values", named_columns([names, *columns]))

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...core.clustering.options import STARTS, KMeansOptions
-from ...core.errors import InputError
+from ...core.clustering.options import KMeansOptions
 from ...core.jobs.run import Run
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ..cluster_report import print_clusters
 from ..completion import sources
 from ..help import Command
-from ..options import job_from, options_of
+from ..options import chosen, job_from, options_of
 from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
@@ -34,11 +33,7 @@ def command(source: str, **values: Any) -> None:
       clustty kmeans tumours.csv --transpose -k 4 --labels types.tsv --json
     """
     job = job_from(source, KMeansOptions, values)
-    # Said before a large file is read, not after.
-    if values["k"] is None and values["init"] in STARTS:
-        raise InputError(
-            "Say how many clusters with -k, as in -k 3; `clustty choose-k` compares a range of k."
-        )
+    chosen(KMeansOptions, values).require_k()  # Before a large file is read, not after.
     run_and_report(job, values, Run.facts, _show)
 
 

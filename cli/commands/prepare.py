@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -69,6 +70,10 @@ def _show(run: Run, printer: Printer, written: bool) -> None:
         write_matrix(matrix, sys.stdout, "\t")
     rows, columns = matrix.shape
     printer.summary(f"Prepared {counted(rows, 'row')} × {counted(columns, 'column')}.")
+    if written and (key := matrix.rows.label_key):
+        printer.note(
+            f"In a table, the labels are a column like any other; read them with --labels {shlex.quote(key)}."
+        )
 
 
 def _corner(matrix: Matrix, width: int) -> Table:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ..errors import InputError
 from ..options import Options, option
 from .distances import DISTANCES, OFFERED_DISTANCES
 
@@ -38,3 +39,10 @@ class KMeansOptions(SearchOptions):
     command: ClassVar[str] = "kmeans"
 
     k: int | None = option(None, "The number of clusters.", least=1, most=MOST_CLUSTERS, flag="-k")
+
+    def require_k(self) -> None:
+        """Only a start of given centroids says how many there are."""
+        if self.k is None and self.init in STARTS:
+            raise InputError(
+                "Say how many clusters with -k, as in -k 3; `clustty choose-k` compares a range of k."
+            )

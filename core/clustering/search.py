@@ -45,8 +45,8 @@ def kmeans(
         k=k, distance=distance, algorithm=algorithm, restarts=restarts, max_iter=max_iter, tol=tol
     )
     drawn = isinstance(init, str) and init in STARTS
-    if drawn and k is None:
-        raise InputError("Say how many clusters with -k; `clustty choose-k` helps to choose.")
+    if drawn:
+        options.require_k()
     data = prepare(x, prep=prep, missing=missing, seed=seed, distance=distance, progress=progress)
     space, report = Space.of(data.filled, DISTANCES[distance]), named(progress, "Clustering")
     if drawn and k is not None:

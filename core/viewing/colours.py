@@ -57,12 +57,15 @@ class ColourLimits:
 
     @classmethod
     def parsed(cls, text: str) -> "ColourLimits":
+        """From '-2,2' or '-2 2'."""
         try:
-            low, high = map(float, text.replace("−", "-").replace(", ", " ").split())
+            low, high = map(float, text.replace("−", "-").replace(",", " ").split())
         except ValueError:
-            raise InputError("The colour limits are two numbers with a space between, such as -2 2.") from None
-        if not 0 < high - low < np.inf:
+            low = high = np.nan
+        if low >= high:
             raise InputError("The first colour limit must be below the second.")
+        if not np.isfinite(high - low):
+            raise InputError(f"The colour limits are a low and a high value, such as -2,2, not {text!r}.")
         return cls(low, high)
 
     def scaled(self, factor: float) -> "ColourLimits":

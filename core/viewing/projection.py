@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..clustering.result import Clustering
     from ..jobs.run import Run
 
-MOST_COMPONENTS = 10
+_MOST_COMPONENTS = 10
 _MOST_FITTED_SIDE = 2_000
 """Fitting takes the cube of the shorter side, so a matrix larger both ways is fitted on this many rows."""
 
@@ -56,14 +56,14 @@ class Projection:
     def axis_count(self, on_components: bool) -> int:
         """How many there are to choose from."""
         rows, columns = self.profiles.shape
-        return max(2, min(MOST_COMPONENTS, rows - 1, columns)) if on_components else columns
+        return max(2, min(_MOST_COMPONENTS, rows - 1, columns)) if on_components else columns
 
     def plane(self, view: View, progress: Progress = silent) -> Plane:
         """An axis past the last is the last, so that a view outlives a change of data."""
         last = self.axis_count(view.scatter_on_components) - 1
         across, up = axes = [min(axis, last) for axis in view.scatter_axes]
         if not view.scatter_on_components:
-            titles = self.column_names[across], self.column_names[up]
+            titles = _axis_title(self.column_names[across]), _axis_title(self.column_names[up])
             return Plane(self.profiles[:, axes], titles, lambda profiles: profiles[:, axes])
         components, scores = self._components(progress)
         about = "about " if self._is_sampled else ""
@@ -84,3 +84,8 @@ class Projection:
             components = fit_components(fitted, self.axis_count(True), progress)
             self._fitted = components, components.apply(self.profiles, progress)
         return self._fitted
+
+
+def _axis_title(name: str) -> str:
+    """A bare number beside an axis would read as one of its ticks."""
+    return f"column {name}" if name.isdecimal() else name
