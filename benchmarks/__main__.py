@@ -1,4 +1,4 @@
-"""Runs the cases whose suite or name holds one of the given words, and prints Markdown tables."""
+"""Runs the named suites (by default all but wide); other words pick the cases whose names hold them."""
 
 import argparse
 import sys
@@ -11,12 +11,15 @@ SUITES = {"library": library, "commands": commands, "explorer": explorer, "wide"
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
-    parser.add_argument("words", nargs="*", default=["library:", "commands:", "explorer:"])
+    parser.add_argument("words", nargs="*")
     parser.add_argument("--list", action="store_true", help="name the cases and run none")
     asked = parser.parse_args()
+    titles = [word for word in asked.words if word in SUITES] or [each for each in SUITES if each != "wide"]
+    words = [word for word in asked.words if word not in SUITES] or [""]
     failed = chose_any = False
-    for title, suite in SUITES.items():
-        chosen = [case for case in suite.CASES if any(w in f"{title}: {case.name}" for w in asked.words)]
+    for title in titles:
+        suite = SUITES[title]
+        chosen = [case for case in suite.CASES if any(word in case.name for word in words)]
         if chosen:
             chose_any = True
             print(f"\n## {title}\n")

@@ -71,7 +71,8 @@ def _bytes_per_step() -> list[str]:
 def _held_key() -> list[str]:
     with launched("@20000x800.clustty", 200, 50) as terminal:
         ready(terminal)
-        reply = terminal.hold("[", 2).settled(_LINK_BYTES_PER_SECOND)
+        # There and back, so that no key meets the end of the run.
+        reply = terminal.hold("[" * 30 + "]" * 30).settled(_LINK_BYTES_PER_SECOND)
         return _within(reply.seconds, 0.3, f"{reply.size / 1000:,.0f} kB in all")
 
 

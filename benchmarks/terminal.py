@@ -52,10 +52,10 @@ class Terminal:
         os.write(self._master, keys.encode())
         return self
 
-    def hold(self, key: str, seconds: float, per_second: int = 30) -> Self:
-        """Times count from its release."""
+    def hold(self, keys: str, per_second: int = 30) -> Self:
+        """Sends `keys` as a keyboard repeats them. Times count from the last."""
         self.press("")
-        for _ in range(int(seconds * per_second)):
+        for key in keys:
             os.write(self._master, key.encode())
             self._since = time.perf_counter()
             self.listen(1 / per_second)

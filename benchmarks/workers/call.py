@@ -33,7 +33,7 @@ def clustty(job: str, x: Any, last_k: int = 0, **settings: Any) -> Call:
     }.get(job) or curve("log_w" if job == "gap" else "sse")
 
 
-def scikit_learn(module: str, algorithm: str, job: str, x: np.ndarray, **settings: Any) -> Call:
+def scikit_learn(module: str, algorithm: str, job: str, x: np.ndarray, /, **settings: Any) -> Call:
     from sklearn.metrics import silhouette_score
 
     estimator, init = import_module(module).KMeans, settings.get("init", "rows")
