@@ -43,7 +43,7 @@ def draw_scatter(axes: Axes, run: Run, view: View, plane: Plane, method: int = 0
     shown = np.random.default_rng(0).permutation(len(codes))[:_MOST_POINTS]
     axes.scatter(
         *plane.points[shown].T,
-        s=float(np.clip(200 / np.sqrt(len(shown)), 0.8, 22)),
+        s=_dot_area(len(shown)),
         c=to_rgba_array([*colours, FAINT], alpha=0.85)[codes[shown]],
         linewidths=0,
         rasterized=len(shown) > _MOST_VECTOR_POINTS,
@@ -53,7 +53,7 @@ def draw_scatter(axes: Axes, run: Run, view: View, plane: Plane, method: int = 0
         iteration = run.clustering.iterations if view.iteration is None else view.iteration
         marks |= _draw_centroids(axes, plane.paths(run.clustering, iteration))
     if run.classification:
-        marks |= _mark_predictions(axes, plane, run.classification, method)
+        marks |= _mark_predictions(axes, plane, run.classification, method, np.sort(shown))
     if names:
         handles, labels = swatches(names, colours)
         axes.legend(
@@ -102,8 +102,10 @@ def _draw_centroids(axes: Axes, paths: Floats) -> dict[str, Artist]:
     return marks
 
 
-def _mark_predictions(axes: Axes, plane: Plane, result: Classification, method: int) -> dict[str, Artist]:
-    """Gives their entries for the legend."""
+def _mark_predictions(
+    axes: Axes, plane: Plane, result: Classification, method: int, shown: Indices
+) -> dict[str, Artist]:
+    """Of the `shown` rows. Gives their entries for the legend."""
     title = label(result.outcomes[method].title)
     kinds = {
         f"misclassified by {title}": (result.wrong(method), "o"),
@@ -111,8 +113,18 @@ def _mark_predictions(axes: Axes, plane: Plane, result: Classification, method: 
     }
     return {
         name: axes.scatter(
-            *plane.points[rows].T, s=45, marker=marker, facecolors="none", edgecolors=INK, lw=0.7
+            *plane.points[shown[is_marked[shown]]].T,
+            s=3 * _dot_area(len(shown)),
+            marker=marker,
+            facecolors="none",
+            edgecolors=INK,
+            lw=min(0.7, _dot_area(len(shown)) / 8),
+            rasterized=len(shown) > _MOST_VECTOR_POINTS,
         )
-        for name, (rows, marker) in kinds.items()
-        if rows.any()
+        for name, (is_marked, marker) in kinds.items()
+        if is_marked.any()
     }
+
+
+def _dot_area(count: int) -> float:
+    return float(np.clip(200 / np.sqrt(count), 0.8, 22))
