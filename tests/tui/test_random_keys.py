@@ -62,18 +62,23 @@ def mouse_event(random, size):
     return kind(None, x, y, 0, 0, 1, random.random() < 0.2, False, random.random() < 0.2)
 
 
+async def go_to_page(user, number):
+    """A job that ends meanwhile may open a dialog or another screen, so it tries until it is there."""
+    while user.app.screen is not user.app.workspace or user.app.workspace.page_number != number:
+        await user.press(str(number + 1) if user.app.screen is user.app.workspace else "escape")
+
+
 @pytest.mark.parametrize("case", CASES)
 async def test_no_key_click_or_size_breaks_any_screen(explorer, case):
     words, look = CASES[case]
-    chance, visited = random.Random(f"{case} {SEED}"), set()
+    chance = random.Random(f"{case} {SEED}")
     async with explorer(*words(), look=look, size=(80, 24)) as user:
         app = user.app
         app.exit = lambda *_, **__: None
         for turn in range(KEYS_PER_CASE):
             roll, in_dialog = chance.random(), app.screen is not app.workspace
             if turn % 25 == 0:
-                await user.press(*["escape"] * (len(app.screen_stack) - 1), str(turn // 25 % len(PAGES) + 1))
-                visited.add(app.workspace.page_number)
+                await go_to_page(user, turn // 25 % len(PAGES))
             elif roll < 0.04:
                 await user.pilot.resize_terminal(*chance.choice(SIZES))
             elif roll < 0.2:
@@ -87,4 +92,3 @@ async def test_no_key_click_or_size_breaks_any_screen(explorer, case):
                 assert "\x1b" not in canvas.text
         app.session.runner.cancel()
         await user.pilot.pause()
-    assert visited == set(range(len(PAGES)))
