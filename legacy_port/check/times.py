@@ -47,6 +47,7 @@ def _shuffled(keys: Indices, gaps: list[str], width: int) -> Iterator[tuple[Indi
         # The end of one ordered run with the start of the next has all 15 keys too.
         if first < free or (order == (_TIMES + order[0]) % TIME_POINTS).all():
             continue
-        if len({outline(gaps[place]).replace("\n", "") for place in rows[1:, 0]}) == 1:
+        outlines = [outline(gaps[place]).replace("\n", "") for place in rows.flat][1:]
+        if outlines[width:] == outlines[:-width]:
             free = first + size
             yield rows, order

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -15,9 +16,14 @@ def perl():
     if not shutil.which("perl"):
         pytest.skip("needs perl")
 
+    # Hash order is still shuffled, but the same in every test run.
+    environment = os.environ | {"PERL_HASH_SEED": "7", "PERL_PERTURB_KEYS": "2"}
+
     def run(script, *words, stdin=None):
         command = ["perl", Path(legacy_port.__file__).parent / script, *map(str, words)]
-        return subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            command, input=stdin, capture_output=True, text=True, check=True, env=environment
+        ).stdout
 
     return run
 
