@@ -42,7 +42,7 @@ def kernel(*, reorder: bool = False, allocates: bool = True) -> Callable[[Functi
         except RuntimeError:
             # The install and home folders are read-only. Failing this too, each process compiles for itself.
             with suppress(RuntimeError, OSError):
-                vars(numba.config)["CACHE_DIR"] = _private_folder()
+                cast(Any, numba).config.CACHE_DIR = _private_folder()
                 compiled.enable_caching()
         return cast(Function, compiled)
 

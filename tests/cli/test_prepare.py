@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 
@@ -30,3 +32,12 @@ def test_a_bad_step_is_refused_before_reading(clustty):
 def test_help_lists_steps_and_presets(clustty):
     text = clustty("prepare", "--help").stdout
     assert "rows:|cols:top-variance=N" in text and "profiles" in text
+
+
+def test_writing_a_matrix_does_not_import_pandas():
+    code = """if True:
+        import sys
+        from clustty.cli.main import main
+        main(["prepare", "iris"], standalone_mode=False)
+        sys.exit("pandas" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", code], stdout=subprocess.DEVNULL).returncode == 0

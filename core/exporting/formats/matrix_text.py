@@ -72,11 +72,16 @@ def number_lines(values: Floats, separator: str, missing: str) -> Iterable[str]:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    # From buffers, because `pa.array` imports pandas.
+    # From buffers, because `pa.array` and `pa.scalar` import pandas.
+    def scalar(text: str) -> pa.Scalar:
+        data = text.encode()
+        ends = pa.py_buffer(np.array([0, len(data)], dtype=np.int32))
+        return pa.Array.from_buffers(pa.string(), 1, [None, ends, pa.py_buffer(data)])[0]
+
     flat = np.ascontiguousarray(values).reshape(-1)
     present = pa.py_buffer(np.packbits(flat == flat, bitorder="little"))
     numbers = pa.Array.from_buffers(pa.float64(), len(flat), [present, pa.py_buffer(flat)])
     edges = pa.py_buffer(np.arange(0, len(flat) + 1, values.shape[1], dtype=np.int32))
-    cells = pc.call_function("coalesce", [numbers.cast(pa.string()), missing])
+    cells = pc.call_function("coalesce", [numbers.cast(pa.string()), scalar(missing)])
     rows = pa.Array.from_buffers(pa.list_(pa.string()), len(values), [None, edges], children=[cells])
-    return pc.call_function("binary_join", [rows, separator]).to_pylist()
+    return pc.call_function("binary_join", [rows, scalar(separator)]).to_pylist()
