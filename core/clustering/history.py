@@ -1,6 +1,7 @@
 """What every engine records: the start, and per iteration who moved and the SSE."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -46,12 +47,12 @@ class History:
         """Per iteration, from 0."""
         return np.array([self.first_sse, *(each.sse for each in self.iterations)])
 
-    @property
+    @cached_property
     def moved_counts(self) -> list[int]:
         """Per iteration, from 1."""
         return [len(each.moved) for each in self.iterations]
 
-    @property
+    @cached_property
     def settled_at(self) -> int | None:
         """The first iteration from which no row moves; None if rows were still moving at the end."""
         last_move = max((number for number, count in enumerate(self.moved_counts, 1) if count), default=0)

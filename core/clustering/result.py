@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .report import Report
 
 _SAME_SSE = 1e-9
-_STRETCH = 16
+_STRETCH, _MOST_MOVING_SHARE = 16, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,12 +176,14 @@ class Clustering:
         return unit_rows(sums) if is_lloyd and self.distance.spherical else means_of(sums, members)
 
     def _sums(self, iteration: int, members: Indices) -> Floats:
-        """Few rows move, so neighbouring iterations share one pass over the others."""
+        """Where few rows move, neighbouring iterations share one pass over the others."""
         first = iteration - iteration % _STRETCH
         if first not in self._stayers:
             moves = np.zeros(len(members), dtype=bool)
             for each in self.history.iterations[max(first - 1, 0) : first + _STRETCH]:
                 moves[each.moved] = moves[[row for _, row in each.refills]] = True
+            if moves.mean() > _MOST_MOVING_SHARE:
+                return cluster_sums(self.points, members, self.k)
             stayed = cluster_sums(self.points, np.where(moves, -1, members), self.k)
             self._stayers[first] = stayed, np.flatnonzero(moves)
         stayed, movers = self._stayers[first]
