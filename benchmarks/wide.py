@@ -95,7 +95,7 @@ _EXPORTS = [
 ]
 _KEYS = {
     "step": "[", "z-score": "z", "file order": "a", "next cluster": "c", "find": "/g1", "flow": "F",
-    "Scatter": "2", "Choose k": "3", "Classify": "5", "Interpret": "6", "export": "e\r", "form": "m",
+    "Scatter": "2", "Choose k": "3", "Interpret": "6", "export": "e\r", "form": "m",
 }  # fmt: skip
 
 
@@ -134,7 +134,9 @@ def _cases() -> Iterator[Case]:
         yield Case("open a run, explorer", sizes, partial(_explorer, "@clustty", ""))
         for name, keys in _KEYS.items():
             yield Case(f"{name}, explorer", sizes, partial(_explorer, "@clustty", keys))
-    yield Case("Tree, explorer", PAIRS, partial(_explorer, "@clustty", "4"))
+    for sizes in (PAIRS, SAMPLES):
+        for name, key in (("Tree", "4"), ("Classify", "5")):
+            yield Case(f"{name}, explorer", sizes, partial(_explorer, "@clustty", key))
 
 
 CASES = list(_cases())
