@@ -27,7 +27,7 @@ GENES = "gene,s1,s2,s3\ng1,1,3,5\ng2,2,4,6\n"
         "type;sample\nb;S3\na;S1\na;S2\n",
         "Our samples in May\n\n,id,Condition,lane\n0,s3,b,1\n1,s1,a,1\n2,s2,a,2\n",
         "#SampleID\tkind\ns3\tb\ns1\ta\ns2\ta\ns2\ta\n",
-        gzip.compress(b"id,type\rs3,b\rs1,a\rs2,a\r"),
+        gzip.compress(b"id,type\rs3,b\rs1,a\rs2,a\r", mtime=0),
         pd.DataFrame({"type": ["b", "a", "a"]}, index=["s3", "s1", "s2"]).to_parquet(),
         "3 2 1\n# a b\na a b\n",
         "3 2 1\n#b\ta\n1 1 0\n",
