@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.options import Options, option
 from ..core.running.resources import using_threads
 from .options import chosen
-from .printer import Printer
+from .printing.printer import Printer
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -16,7 +16,7 @@ from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
-    from ..printer import Printer
+    from ..printing.printer import Printer
 
 
 @click.command(cls=Command)
@@ -43,7 +43,7 @@ def _show(run: Run, printer: Printer) -> None:
     assert choice is not None
     scores = choice.tables()["scores"]
     if printer.on_terminal:
-        from ..choice_pictures import curves_picture, intra_scatters, tables_that_fit
+        from ..printing.choice_pictures import curves_picture, intra_scatters, tables_that_fit
 
         for table in tables_that_fit(scores, printer.console.width):
             printer.table(table, most_rows=len(table))

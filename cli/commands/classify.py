@@ -20,7 +20,7 @@ from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
     from ...core.classifying.result import Classification
-    from ..printer import Printer
+    from ..printing.printer import Printer
 
 _FEWEST_ROWS_SHOWN, _MOST_ROWS_SHOWN = 8, 20
 _WIDTH_OF_A_COLUMN = 11

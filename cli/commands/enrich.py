@@ -17,7 +17,7 @@ from ..output import OutputOptions, run_and_report
 if TYPE_CHECKING:
     from ...core.interpreting.result import Enrichment
     from ...core.jobs.run import Run
-    from ..printer import Printer
+    from ..printing.printer import Printer
 
 
 @click.command(cls=Command)
@@ -46,7 +46,7 @@ def command(run: str, **values: Any) -> None:
 
 def _show(run: Run, enrichment: Enrichment, printer: Printer) -> None:
     if printer.on_terminal:
-        from ..cluster_pictures import findings
+        from ..printing.cluster_pictures import findings
 
         printer.picture(lambda width: findings(run, enrichment, width))
     else:

@@ -10,14 +10,14 @@ from ...core.clustering.options import KMeansOptions
 from ...core.jobs.run import Run
 from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
-from ..cluster_report import print_clusters
 from ..completion import sources
 from ..help import Command
 from ..options import chosen, job_from, options_of
 from ..output import OutputOptions, run_and_report
+from ..printing.cluster_report import print_clusters
 
 if TYPE_CHECKING:
-    from ..printer import Printer
+    from ..printing.printer import Printer
 
 
 @click.command(cls=Command)
@@ -39,7 +39,7 @@ def command(source: str, **values: Any) -> None:
 
 def _show(run: Run, printer: Printer) -> None:
     if printer.on_terminal:
-        from ..cluster_pictures import centroid_plot, member_lists
+        from ..printing.cluster_pictures import centroid_plot, member_lists
 
         printer.picture(lambda width: centroid_plot(run, width))
         printer.picture(lambda width: member_lists(run, width))

@@ -25,7 +25,7 @@ from ...tui.options import DisplayOptions
 from ..help import Command
 from ..options import chosen, options_of
 from ..output import OutputOptions, PrintOptions, ThreadOptions, run_and_report
-from ..printer import Printer
+from ..printing.printer import Printer
 
 DIFFERENT = 1
 

@@ -23,7 +23,7 @@ from ..output import OutputOptions, run_and_report
 
 if TYPE_CHECKING:
     from ...core.jobs.run import Run
-    from ..printer import Printer
+    from ..printing.printer import Printer
 
 _ROWS_SHOWN = 10
 _WIDTH_OF_A_NUMBER = 9

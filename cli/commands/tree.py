@@ -13,14 +13,14 @@ from ...core.preparing.options import PrepareOptions
 from ...core.reading.options import ReadOptions
 from ...core.trees.folding import fold
 from ...core.trees.options import TreeOptions
-from ..cluster_report import print_clusters
 from ..completion import sources
 from ..help import Command
 from ..options import chosen, job_from, options_of
 from ..output import OutputOptions, run_and_report
+from ..printing.cluster_report import print_clusters
 
 if TYPE_CHECKING:
-    from ..printer import Printer
+    from ..printing.printer import Printer
 
 _LEAST_LINES, _OTHER_LINES = 16, 8
 

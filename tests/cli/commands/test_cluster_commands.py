@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from clustty.cli.printer import Printer
+from clustty.cli.printing.printer import Printer
 
 
 @pytest.fixture

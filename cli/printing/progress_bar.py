@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from ..core.running.progress import Progress
-from ..core.text import printable
+from ...core.running.progress import Progress
+from ...core.text import printable
 from .glyphs import fitted
 
 _SECONDS_BEFORE_SHOWING = 0.4

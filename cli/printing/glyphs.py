@@ -2,7 +2,7 @@
 
 from typing import Any, TextIO, cast
 
-from ..tui.options import DisplayOptions
+from ...tui.options import DisplayOptions
 
 
 def fitted(stream: TextIO) -> TextIO:
@@ -19,8 +19,8 @@ class _AsciiStream:
     def write(self, text: str) -> int:
         from rich.segment import Segment
 
-        from ..tui.drawing.look import Look
-        from ..tui.drawing.terminal import adapted
+        from ...tui.drawing.look import Look
+        from ...tui.drawing.terminal import adapted
 
         return self._stream.write(adapted([Segment(text)], Look(ascii=True))[0].text)
 

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
-from ..core.running.progress import Progress, silent
-from ..core.table import Table, plain_values
-from ..core.text import printable
+from ...core.running.progress import Progress, silent
+from ...core.table import Table, plain_values
+from ...core.text import printable
 from .glyphs import fitted
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Printer:
             if len(table) > most_rows:
                 self.console.line()
         elif main and not self.as_json:
-            from ..core.exporting.delimited import write_delimited
+            from ...core.exporting.delimited import write_delimited
 
             write_delimited(table, sys.stdout, "\t")
 

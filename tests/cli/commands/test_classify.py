@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from clustty.cli.printer import Printer
+from clustty.cli.printing.printer import Printer
 from clustty.core import read_matrix
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from ..core.choosing.result import ChoiceOfK
-from ..core.table import Table
-from ..core.text import column_text
-from ..core.viewing.colours import cluster_colour
-from ..core.viewing.projection import Projection
-from ..core.viewing.view import View
-from ..tui.drawing.curves import curve_plot
-from ..tui.drawing.layers import Dots, Plot
-from ..tui.drawing.lines import TextLine, side_by_side
-from ..tui.drawing.look import Look
-from ..tui.drawing.plots import Picture, draw_plot
+from ...core.choosing.result import ChoiceOfK
+from ...core.table import Table
+from ...core.text import column_text
+from ...core.viewing.colours import cluster_colour
+from ...core.viewing.projection import Projection
+from ...core.viewing.view import View
+from ...tui.drawing.curves import curve_plot
+from ...tui.drawing.layers import Dots, Plot
+from ...tui.drawing.lines import TextLine, side_by_side
+from ...tui.drawing.look import Look
+from ...tui.drawing.plots import Picture, draw_plot
 
 _LEAST_WIDTH, _MOST_WIDTH, _GAP, _HEIGHT = 26, 60, 2, 15
 _MOST_ACROSS = 3

@@ -6,9 +6,9 @@ from rich import box
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from ..core.table import Table
-from ..core.text import column_text, counted, printable
-from ..core.viewing.colours import cluster_colour
+from ...core.table import Table
+from ...core.text import column_text, counted, printable
+from ...core.viewing.colours import cluster_colour
 
 
 def rich_table(table: Table, most_rows: int) -> RichTable:

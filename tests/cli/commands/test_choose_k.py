@@ -3,8 +3,8 @@ import json
 import pytest
 from rich.console import Console
 
-from clustty.cli.choice_pictures import tables_that_fit
-from clustty.cli.printer import Printer
+from clustty.cli.printing.choice_pictures import tables_that_fit
+from clustty.cli.printing.printer import Printer
 from clustty.core.table import Table
 
 

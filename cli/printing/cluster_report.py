@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..core.jobs.run import Run
+    from ...core.jobs.run import Run
     from .printer import Printer
 
 _MOST_MISPLACED = 20
