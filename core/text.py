@@ -1,7 +1,7 @@
 """Wording shared by messages, tables and screens."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 # A terminal obeys control characters, line separators and direction overrides; UTF-8 and XML lack the rest.
@@ -14,6 +14,13 @@ _UNPRINTABLE = dict.fromkeys([*_OBEYED, *range(0xD800, 0xE000), 0xFFFE, 0xFFFF],
 def printable(text: str) -> str:
     """A user's text as one line that a terminal shows and does not act on."""
     return text if text.isprintable() else text.translate(_UNPRINTABLE)
+
+
+def find_name(wanted: str, names: Collection[str]) -> str | None:
+    """`wanted` if it is among `names`, else the first that differs only in letter case."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if name.casefold() == wanted.casefold()), None)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

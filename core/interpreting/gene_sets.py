@@ -116,8 +116,9 @@ def _a_set_per_row(source: str, rows: list[list[str]]) -> list[list[str]]:
         titled = [bool(_TITLE_OF_GENES.fullmatch(title.strip())) for title in rows[0]]
         genes_come_first = titled[0] if any(titled) else len(first) > len(second)
         members = defaultdict(list)
-        for cells in rows[any(titled) :]:
-            members[cells[genes_come_first]].append(cells[not genes_come_first])
+        for cells in rows[1:] if any(titled) else rows:
+            name, gene = reversed(cells) if genes_come_first else cells
+            members[name].append(gene)
         return [[name, "", *genes] for name, genes in members.items()]
     if len(widths) == 1 and 2 * len({cells[0] for cells in rows}) < len(rows):
         raise InputError(f"{source} has a gene a line; keep only its two columns of sets and of genes.")

@@ -9,7 +9,7 @@ import numpy as np
 from ...data import orf_of
 from ..errors import InputError
 from ..matrix import Axis, Indices, Texts
-from ..text import listed
+from ..text import find_name, listed
 from .gene_sets import GeneSets, gene_key
 
 ROW_NAMES = "name"
@@ -37,10 +37,8 @@ def match_rows(rows: Axis, sets: GeneSets, column: str | None = None) -> Matchin
     """By `column`; without one, by the names or the annotation that finds the most genes."""
     columns = {**rows.annotations, ROW_NAMES: rows.names}
     if column is not None:
-        asked = column.strip().casefold()
-        in_any_case = next((each for each in columns if each.casefold() == asked), None)
-        key = column if column in columns else in_any_case
-        if key is None and asked != rows.title.casefold():
+        key = find_name(column.strip(), columns)
+        if key is None and column.strip().casefold() != rows.title.casefold():
             raise InputError(
                 f"There is no column {column!r} to match by; choose from {listed([*columns], 12)}."
             )

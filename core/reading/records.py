@@ -42,6 +42,11 @@ def records(lines: Sequence[str], separator: str) -> Iterator[Record]:
         place += used
 
 
+def of_width(cells: list[str], width: int) -> list[str]:
+    """Cut short, or padded with empty cells."""
+    return cells[:width] + [""] * (width - len(cells))
+
+
 def lines_of(text: bytes) -> list[str]:
     """Not `splitlines`, which also breaks at form feeds and other characters that a name may hold."""
     return with_line_feeds(text).decode("utf-8-sig").removesuffix("\n").split("\n")

@@ -15,7 +15,7 @@ from .files.opening import File, PathLike, opened
 from .files.unpacking import refusing_damage, unpacked
 from .layout.separators import choose_separator
 from .options import FileOptions
-from .records import Record, lines_of, records
+from .records import Record, lines_of, of_width, records
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def table_of(file: File) -> TextTable:
             raise InputError(
                 f"Line {record.line} of {file.name} has too many cells; a name may hold the separator."
             )
-    return TextTable(file.name, [cells[:width] + [""] * (width - len(cells)) for cells in rows])
+    return TextTable(file.name, [of_width(cells, width) for cells in rows])
 
 
 def _without_remarks(found: list[Record], width: int) -> list[Record]:
@@ -116,7 +116,8 @@ def _without_remarks(found: list[Record], width: int) -> list[Record]:
     ]
     fitting = [place for place, block in enumerate(blocks) if any(len(row.cells) == width for row in block)]
     is_headed = fitting[0] > 0 and " " not in "".join(blocks[fitting[0] - 1][-1].cells)
-    return [*chain(*blocks[fitting[0] - is_headed : fitting[-1] + 1])]
+    first = fitting[0] - 1 if is_headed else fitting[0]
+    return [*chain(*blocks[first : fitting[-1] + 1])]
 
 
 def _is_title(cells: list[str], width: int) -> bool:

@@ -8,7 +8,7 @@ from ...errors import InputError
 from ...matrix import Axis, Floats, Indices, Texts
 from ...running.blocks import over_rows
 from ...running.progress import Progress
-from ...text import counted, listed
+from ...text import counted, find_name, listed
 from ..components import Components, fit_components
 from ..stage import Stage
 from .step import Step
@@ -77,11 +77,8 @@ def average_by(stage: Stage, step: Step, progress: Progress) -> Averaging:
 def _grouping(stage: Stage, step: Step) -> tuple[str, Texts]:
     axis = stage.axis(step.on_rows)
     choices = {"name": axis.names, axis.title or "name": axis.names, **axis.annotations}
-    if step.argument in choices:
-        return step.argument, choices[step.argument]
-    for key, texts in reversed(choices.items()):
-        if key.casefold() == step.argument.casefold():
-            return key, texts
+    if key := find_name(step.argument, choices):
+        return key, choices[key]
     noun, other = stage.noun(step.on_rows), stage.noun(not step.on_rows)
     if step.argument in stage.axis(not step.on_rows).annotations:
         advice = f"the {other}s do, so use {other[:3]}s:average-by"

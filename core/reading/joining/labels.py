@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...matrix import Axis, Matrix, Texts
-from ...text import counted, listed
+from ...text import counted, find_name, listed
 from ..files.decoding import is_parquet
 from ..files.opening import File, exists, opened
 from ..layout.columns import is_counter
@@ -109,10 +109,7 @@ def _with_classes(axis: Axis, key: str, labels: Sequence[str]) -> Axis:
 
 def _key(axis: Axis, wanted: str) -> str | None:
     """A column without a title goes by its number."""
-    keys = {key.casefold(): key for key in axis.annotations}
-    return (
-        wanted if wanted in axis.annotations else keys.get(wanted.casefold()) or keys.get(f"column {wanted}")
-    )
+    return find_name(wanted, axis.annotations) or find_name(f"column {wanted}", axis.annotations)
 
 
 def _from_source(matrix: Matrix, wanted: str) -> Matrix | None:

@@ -12,7 +12,7 @@ from ..files.opening import PathLike, opened
 from ..layout.columns import is_counter
 from ..layout.notation import is_number
 from ..layout.separators import choose_separator
-from ..layout.titles import titles_names
+from ..layout.titles import is_title_of_names
 from ..records import records
 from ..text_files import lines_in, sheets_of
 from .matching import MOST_COLUMNS_SEARCHED, rows_of
@@ -42,7 +42,8 @@ def _in_lines(lines: Sequence[str], names: Texts) -> Listed:
     for cells in _readings([line for line in lines if line.strip() and not line.startswith("#")], names):
         found = _found(cells, names)
         # R and pandas number their rows, and such numbers would pass for the names of numbered rows.
-        merit = len(found.places) * (0.5 if is_counter(cells[not cells[0].isdecimal() :]) else 1)
+        below_title = cells if cells[0].isdecimal() else cells[1:]
+        merit = len(found.places) / 2 if is_counter(below_title) else len(found.places)
         if merit > most:
             best, most = found, merit
     return best
@@ -74,5 +75,5 @@ def _found(cells: list[str], names: Texts) -> Listed:
     rows = rows_of(names, wanted)
     used = {*chain(*rows)}
     absent = [name for row, name in enumerate(wanted) if row not in used]
-    has_title = bool(used) and 0 not in used and titles_names(wanted[0])
-    return Listed([place for place, each in enumerate(rows) if each], absent[has_title:])
+    has_title = bool(used) and 0 not in used and is_title_of_names(wanted[0])
+    return Listed([place for place, each in enumerate(rows) if each], absent[1:] if has_title else absent)

@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...matrix import Axis, Matrix, Texts
 from ...text import counted, listed
 from ..layout.notation import is_number
-from ..layout.titles import titles_names
+from ..layout.titles import is_title_of_names
 from ..text_files import TextTable
 
 MOST_COLUMNS_SEARCHED = 30
@@ -79,12 +79,12 @@ class Match:
 def match_table(sheets: Sequence[TextTable], matrix: Matrix) -> Match:
     """With the rows, unless far more of the columns are in it."""
     table = sheets[0] if len(sheets) == 1 else max(sheets, key=lambda sheet: _merit(sheet, matrix))
-    table = _upright(table, matrix.row_names)
+    table = _with_names_down(table, matrix.row_names)
     key, share = _best_key(table, matrix.rows)
     column_key, column_share = _best_key(table, matrix.columns) if share < 0.5 else (0, 0)
     is_of_columns = column_share > 2 * share
     if not share and not column_share:
-        theirs = listed([cells[0] for cells in table.rows[len(table.rows) > 1 :][:3]])
+        theirs = listed([cells[0] for cells in table.rows[1:4] or table.rows])
         raise InputError(
             f"No name in {table.name} ({theirs}) is that of a row ({listed(matrix.row_names[:3])}) or of a "
             f"column ({listed(matrix.column_names[:3])}); files are joined by name, so make the names agree."
@@ -92,7 +92,7 @@ def match_table(sheets: Sequence[TextTable], matrix: Matrix) -> Match:
     axis, key = (matrix.columns, column_key) if is_of_columns else (matrix.rows, key)
     has_header = _is_header(table, key, axis)
     titles = table.header if has_header else [""] * len(table.header)
-    body = table.rows[has_header:]
+    body = table.rows[1:] if has_header else table.rows
     rows = rows_of(axis.names, [cells[key] for cells in body])
     return Match(table.name, titles, body, key, rows, is_of_columns)
 
@@ -104,11 +104,10 @@ def _merit(sheet: TextTable, matrix: Matrix) -> tuple[bool, bool]:
     return has_names, len(last) < 3 or not all(map(is_number, filter(None, last[1:])))
 
 
-def _upright(table: TextTable, names: Texts) -> TextTable:
+def _with_names_down(table: TextTable, names: Texts) -> TextTable:
     """A table that has the names along its first line is turned round."""
-    if max(2, len(names) / 2) >= len(table.header) or 2 * sum(map(bool, rows_of(names, table.header))) <= len(
-        names
-    ):
+    half = len(names) / 2
+    if len(table.header) <= max(2, half) or sum(map(bool, rows_of(names, table.header))) <= half:
         return table
     return TextTable(table.name, [*map(list, zip(*table.rows, strict=True))])
 
@@ -118,7 +117,7 @@ def _is_header(table: TextTable, key: int, axis: Axis) -> bool:
     first, *below = table.rows
     if any(rows_of(axis.names, [first[key]])):
         return False
-    if titles_names(first[key]):
+    if is_title_of_names(first[key]):
         return True
     others = [place for place, cell in enumerate(first) if cell and place != key]
     recurring = [any(cells[place] == first[place] for cells in below) for place in others]

@@ -11,7 +11,7 @@ from ..decisions import Decision
 from ..options import FileOptions
 from .formats import Format
 from .notation import is_number, is_whole, missing_spellings
-from .titles import describing_columns, outline, require_title, titles_names
+from .titles import describing_columns, is_title_of_names, outline, require_title
 
 _COLUMNS_AT_EACH_END = 40
 """Where the columns that describe genes are looked for."""
@@ -37,7 +37,7 @@ class Columns:
         return self.titles[place] or f"column {place + 1}"
 
 
-def sort_columns(
+def assign_columns(
     name: str,
     header: Sequence[str] | None,
     rows: Sequence[Sequence[str]],
@@ -126,7 +126,7 @@ def _names_column(
         return places[1] if is_prose and len(places) > 1 and places[1] in distinct_text else first, ""
     if len(places) == 1:
         return None, ""
-    if titles and titles_names(titles[first]):
+    if titles and is_title_of_names(titles[first]):
         # R and pandas write their own row numbers in front of a table's names.
         if not titles[first] and is_counter(sample[first]) and places[1] in distinct_text:
             return places[1], ""
@@ -138,7 +138,9 @@ def _names_column(
     ):
         return first, ", though it holds numbers"
     named = [
-        place for place in distinct_text if len(sample[place]) > 5 or (titles and titles_names(titles[place]))
+        place
+        for place in distinct_text
+        if len(sample[place]) > 5 or (titles and is_title_of_names(titles[place]))
     ]
     return next(iter(named), None), ""
 

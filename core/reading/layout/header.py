@@ -11,7 +11,7 @@ from ..records import Record
 from .formats import Format
 from .notation import is_number
 from .numeric_header import HEADER, is_one_of, judge_first_row
-from .titles import titles_classes, titles_names
+from .titles import is_title_of_classes, is_title_of_names
 
 _MOST_COLUMNS_JUDGED = 200
 _MOST_ANNOTATION_ROWS = 100
@@ -73,7 +73,7 @@ def find_top(
 
 def with_class_rows(top: Top) -> Top:
     """Classes written as numbers under the header describe the columns, and must not be clustered on."""
-    classes = [*takewhile(lambda row: titles_classes(row.cells[0]), top.body)]
+    classes = [*takewhile(lambda row: is_title_of_classes(row.cells[0]), top.body)]
     if not top.header or len(classes) == len(top.body):
         return top
     return replace(top, annotation_rows=[*top.annotation_rows, *classes], body=top.body[len(classes) :])
@@ -111,11 +111,11 @@ def _decided(header: Record | None, doubt: str = "") -> Decision:
 def _has_numeric_titles_below(row: Record, rest: Sequence[Record], table: "_Shape") -> bool:
     """Whether `row` is only a title with separators in it, above a header such as `gene 0 10 20`."""
     corner = rest[0].cells[0].strip()
-    is_header_below = len(corner) > 1 and titles_names(corner) and table.has_names
+    is_header_below = len(corner) > 1 and is_title_of_names(corner) and table.has_names
     return (
         is_header_below
         and " " in "".join(row.cells)
-        and not (row.cells[0].strip() and titles_names(row.cells[0]))
+        and not (row.cells[0].strip() and is_title_of_names(row.cells[0]))
     )
 
 
@@ -127,7 +127,7 @@ def _best_header(rows: Sequence[Record]) -> Record:
 
     def merit(row: Record) -> tuple[bool, bool, bool]:
         is_prose = any(cell.startswith(" ") for cell in row.cells)
-        is_telling = bool(row.cells[0]) and titles_names(row.cells[0])
+        is_telling = bool(row.cells[0]) and is_title_of_names(row.cells[0])
         return not is_prose, len(set(row.cells)) == len(row.cells), is_telling
 
     return max(rows, key=merit)
@@ -181,7 +181,7 @@ class _Shape:
         cells = record.cells
         if record.is_commented:
             is_full = len(cells) == self.width and all(map(is_number, self.values_of(record)))
-            return not is_full or (cells[0][1:2] == " " and not titles_names(cells[0]))
+            return not is_full or (cells[0][1:2] == " " and not is_title_of_names(cells[0]))
         return self.width > 3 and not any(cells[2:]) and (len(cells) == 2 or cells[0].endswith(":"))
 
     def is_all_missing(self, record: Record) -> bool:
@@ -215,5 +215,7 @@ class _Shape:
             return len(record.cells) == self.width
         is_prose = all(word.isalpha() and len(word) > 1 for word in titles) and "".join(titles[1:]).islower()
         return (
-            self.width - len(titles) in (0, 1) and bool(titles) and (titles_names(titles[0]) or not is_prose)
+            self.width - len(titles) in (0, 1)
+            and bool(titles)
+            and (is_title_of_names(titles[0]) or not is_prose)
         )

@@ -84,9 +84,8 @@ def choose_notation(
     finding = "point" if decimal == "." else "comma"
     if grouped:
         finding += f"; a {'comma' if decimal == '.' else 'point'} groups thousands"
-    return Notation(decimal, grouped, missing_spellings(options)), Decision(
-        "Decimal mark", finding, "--decimal"
-    )
+    notation = Notation(decimal, grouped, missing_spellings(options))
+    return notation, Decision("Decimal mark", finding, "--decimal")
 
 
 def _marks(name: str, cells: Sequence[str], separator: str) -> tuple[str, bool]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .notation import is_number, is_whole
-from .titles import outline, titles_names
+from .titles import is_title_of_names, outline
 
 _SIMPLE_NUMBER = re.compile(r"\s*-?[0-9]{1,15}([.,][0-9]+)?\s*")
 _BY_CHANCE = 0.01
@@ -25,13 +25,13 @@ def judge_first_row(first: Sequence[str], below: Sequence[Sequence[str]], numeri
     """`numeric` are the columns that hold numbers in `below`. The corner speaks first, then the values."""
     corner, has_names = first[0].strip(), numeric[0] > 0
     if not below:
-        return HEADER if has_names and titles_names(corner) else DATA
+        return HEADER if has_names and is_title_of_names(corner) else DATA
     if has_names and len(first) == len(below[0]) - 1 and is_number(corner):
         return HEADER  # R leaves out the corner.
     if has_names and is_one_of(corner, [row[0].strip() for row in below]):
         return DATA
     has_ids = not has_names and all(is_whole(row[0]) for row in below)
-    if titles_names(corner) and (len(corner) > 2 or has_names or has_ids):
+    if is_title_of_names(corner) and (len(corner) > 2 or has_names or has_ids):
         return HEADER
     if has_ids and corner.isalpha() and len({row[0] for row in below}) == len(below) > 3:
         return LIKELY_HEADER

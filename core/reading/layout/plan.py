@@ -10,13 +10,13 @@ from ...text import counted, listed
 from ..decisions import Decision
 from ..files.opening import File
 from ..options import SEPARATORS, FileOptions
-from ..records import Record, head_lines, records, spread_lines
-from .columns import Columns, sort_columns
+from ..records import Record, head_lines, of_width, records, spread_lines
+from .columns import Columns, assign_columns
 from .formats import Format, recognise
 from .header import Top, find_top, with_class_rows
 from .notation import Notation, choose_notation, is_number, missing_spellings
 from .separators import choose_separator
-from .titles import titles_names, unused_key
+from .titles import is_title_of_names, unused_key
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,14 @@ def find_layout(file: File, options: FileOptions, numeric: Collection[int] = ())
     spread = [record for record in records(spread_lines(file), separator) if len(record.cells) == usual]
     titles, width = _fitted_header(file.name, top.header, [*body, *spread], usual, form)
     rows = [
-        _fitted(record.cells, width)
+        of_width(record.cells, width)
         for record in [*body, *spread]
         if (len(record.cells) >= min(usual, width) or form.rows_may_stop_short)
         and (top.header is None or record.cells != top.header.cells)
     ]
     if not rows:
         raise InputError(f"{file.name} has a header but no rows of data.")
-    columns = sort_columns(file.name, titles, rows, form, options, known_data=numeric)
+    columns = assign_columns(file.name, titles, rows, form, options, known_data=numeric)
     cells = [cell for row in rows for cell in map(row.__getitem__, columns.data)]
     notation, about_notation = choose_notation(file.name, cells, separator, options)
     annotations = _column_annotations(top, form, columns)
@@ -106,14 +106,14 @@ def _fitted_header(
             and not is_number(body[0].cells[filled - 1])
             and is_number(body[0].cells[0])
         )
-        if not names_come_last and (not titles_names(titles[0]) or titles[0].lower() in ("x", "v1")):
+        if not names_come_last and (not is_title_of_names(titles[0]) or titles[0].lower() in ("x", "v1")):
             return ["", *titles], filled
         if len(header.cells) < filled:
             raise _mismatch(name, header, len(titles), body, usual)
     if len(header.cells) < filled or (len(titles) > usual and not form.rows_may_stop_short):
         raise _mismatch(name, header, len(titles), body, usual)
     width = max(filled, len(titles))
-    return _fitted(titles, width), width
+    return of_width(titles, width), width
 
 
 def _mismatch(name: str, header: Record, titles: int, body: Sequence[Record], usual: int) -> InputError:
@@ -128,10 +128,6 @@ def _filled_width(cells: Sequence[str]) -> int:
     return next(place for place in range(len(cells), 0, -1) if cells[place - 1].strip())
 
 
-def _fitted(cells: list[str], width: int) -> list[str]:
-    return cells[:width] + [""] * (width - len(cells))
-
-
 def _column_annotations(top: Top, form: Format, columns: Columns) -> dict[str, Texts]:
     found = {
         key: tuple(texts[place - 1] if 0 < place <= len(texts) else "" for place in columns.data)
@@ -140,7 +136,7 @@ def _column_annotations(top: Top, form: Format, columns: Columns) -> dict[str, T
     for line, cells in top.annotation_rows:
         key = "" if columns.data[0] == 0 else cells[0].strip()
         if key.upper() not in form.dropped:
-            cells = _fitted(cells, len(columns.titles))
+            cells = of_width(cells, len(columns.titles))
             found[unused_key(key or f"line {line}", found)] = tuple(
                 cells[place].strip() for place in columns.data
             )

@@ -43,6 +43,5 @@ def _commas_are_decimal(lines: Sequence[str]) -> bool:
     """As in `g1 1,5 2,25`, but not in `g1, 15, 2`."""
     words = [[word for word in line.split() if "," in word[:-1]] for line in lines]
     are_numbers = [bool(is_number(word)) for each in words for word in each]
-    return any(sum(map(bool, map(is_number, each))) > 1 for each in words) and 2 * sum(are_numbers) > len(
-        are_numbers
-    )
+    several_on_a_line = any(sum(map(bool, map(is_number, each))) > 1 for each in words)
+    return several_on_a_line and 2 * sum(are_numbers) > len(are_numbers)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from ...errors import InputError
-from ...text import listed
+from ...text import find_name, listed
 
 SUMMARY = r"(?:grand |row |column )?(?:totals?|sums?|means?|average|median)"
 """What a spreadsheet's user calls a row or column that sums up the others."""
@@ -30,12 +30,12 @@ _OF_POSITIONS = re.compile(
 _OF_MEASUREMENTS = {"width", "height", "weight", "depth"}
 
 
-def titles_names(title: str) -> bool:
+def is_title_of_names(title: str) -> bool:
     """Whether this is what the corner of a header says, such as 'Gene ID' or nothing."""
     return bool(_OF_NAMES.fullmatch(_plain(title)))
 
 
-def titles_classes(title: str) -> bool:
+def is_title_of_classes(title: str) -> bool:
     return bool(_OF_CLASSES.fullmatch(_plain(title)))
 
 
@@ -59,11 +59,8 @@ def outline(name: str) -> str:
 
 def find_title(titles: Sequence[str], wanted: str) -> int | None:
     """By its text, then in any letter case, then by its number from 1."""
-    if wanted in titles:
-        return titles.index(wanted)
-    folded = [title.casefold() for title in titles]
-    if wanted.casefold() in folded:
-        return folded.index(wanted.casefold())
+    if (title := find_name(wanted, titles)) is not None:
+        return titles.index(title)
     return int(wanted) - 1 if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(titles) else None
 
 

@@ -115,9 +115,8 @@ def _numbers(
         while (is_padded := (codes.take(starts) == _SPACE) & (starts < bounds[..., 1])).any():
             starts += is_padded
     # Missing values and other odd spellings end in no digit. They are few, or few different.
-    is_plain = (codes.take(np.subtract(bounds[..., 1], 1, dtype=np.intp), mode="wrap") - _ZERO < 10)[
-        :, columns
-    ]
+    last_bytes = codes.take(np.subtract(bounds[..., 1], 1, dtype=np.intp), mode="wrap")
+    is_plain = (last_bytes - _ZERO < 10)[:, columns]
     is_read = np.zeros(bounds.shape[:2], "<u2")
     is_read[:, columns] = is_plain
     offsets = bounds.ravel()

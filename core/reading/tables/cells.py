@@ -10,7 +10,7 @@ from ...matrix import Floats
 from ...text import counted
 from ..layout.notation import is_number
 from ..layout.plan import Layout
-from ..records import Record, lines_of, records
+from ..records import Record, lines_of, of_width, records
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,8 @@ def _is_comment(cells: list[str], layout: Layout) -> bool:
     if len(cells) < layout.width or cells[0][1:2] in ("", " "):
         return True
     values = [cells[place] for place in layout.columns.data]
-    return not any(map(is_number, values)) or 2 * sum(
-        layout.notation.value(cell) is None for cell in values
-    ) > len(values)
+    unreadable = sum(layout.notation.value(cell) is None for cell in values)
+    return not any(map(is_number, values)) or 2 * unreadable > len(values)
 
 
 def _is_remark(cells: list[str], layout: Layout) -> bool:
@@ -89,7 +88,7 @@ def _fitted(record: Record, layout: Layout) -> Record:
     cells, width = record.cells, layout.width
     if any(map(str.strip, cells[width:])) or (len(cells) < width and not layout.format.rows_may_stop_short):
         raise BadRowError(record.line, wrong_width(len(cells), layout))
-    return Record(record.line, cells[:width] + [""] * (width - len(cells)))
+    return Record(record.line, of_width(cells, width))
 
 
 def _values(rows: list[Record], layout: Layout) -> Floats:

@@ -10,7 +10,7 @@ from ...running.resources import require_memory, thread_count
 from ..decisions import Decision, Reading
 from ..files.opening import File
 from ..files.unpacking import refusing_damage
-from ..layout.columns import sort_columns
+from ..layout.columns import assign_columns
 from ..layout.formats import Format
 from ..options import FileOptions
 from .delimited import assembled, without_totals
@@ -27,7 +27,7 @@ def read_parquet(file: File, options: FileOptions, progress: Progress) -> Readin
         sample = [texts_of(array[: max(2, _SAMPLE_CELLS // len(arrays))]) for array in arrays]
         text = {place for place, array in enumerate(arrays) if not _holds_numbers(array.type)}
         form = Format("Parquet", names=0 if has_index else None)
-        columns = sort_columns(
+        columns = assign_columns(
             file.name, titles, list(zip(*sample, strict=True)), form, options, known_text=text
         )
         values = np.empty((count, len(columns.data)))
