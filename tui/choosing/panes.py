@@ -111,7 +111,7 @@ class Curves(Pane):
         size = width // across, height // down
         plots = [curve_plot(choice.ks, curve, self.look, self.page.k) for curve in curves]
         pictures = [
-            draw_plot(replace(plot, x_title="k" * (size[1] > 12)), size[0] - 2, size[1], self.look)
+            draw_plot(replace(plot, x_title="k" if size[1] > 12 else ""), size[0] - 2, size[1], self.look)
             for plot in plots
         ]
         self._frame = size[0], [picture.frame for picture in pictures[:across]]
@@ -193,7 +193,7 @@ class Silhouettes(Pane):
         return silhouette_lines(*measured, width, height, self.look)
 
     def heading(self) -> TextLine:
-        return [self.strong(self.NAME), self.muted(f" k = {self.page.k}" * bool(self.page.choice))]
+        return [self.strong(self.NAME), self.muted(f" k = {self.page.k}" if self.page.choice else "")]
 
     def footing(self, width: int) -> TextLine:
         """The weakest clusters first."""

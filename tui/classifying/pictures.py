@@ -16,9 +16,9 @@ from ..drawing.layers import Curve, Mark, Plot
 from ..drawing.lines import TextLine, as_many_as_fit
 from ..drawing.look import ink
 from ..drawing.plots import draw_plot
-from ..scatter.plane import MOST_MARKS, Layers, PlanePane
 from ..widgets.keys import key
 from ..widgets.pane import Pane
+from ..widgets.plane_pane import MOST_MARKS, Layers, PlanePane
 
 if TYPE_CHECKING:
     from .page import ClassifyPage
@@ -95,7 +95,7 @@ class Densities(Pane):
     def heading(self) -> TextLine:
         result = self.page.classification
         name = result.data.matrix.column_names[self.page.column] if result else ""
-        return [self.strong(name or self.NAME), self.muted(" density per class" * bool(name))]
+        return [self.strong(name), self.muted(" density per class")] if name else super().heading()
 
     def corner(self, width: int) -> TextLine:
         result = self.page.classification

@@ -79,7 +79,9 @@ class Confusion(CrossTable):
         return [
             self.strong(title),
             self.muted(
-                f" {scores.correct:,} of {scores.count:,} right: {scores.accuracy:.1%}" * bool(scores.count)
+                f" {scores.correct:,} of {scores.count:,} right: {scores.accuracy:.1%}"
+                if scores.count
+                else ""
             ),
         ]
 
@@ -99,7 +101,7 @@ class Confusion(CrossTable):
             if method != self.page.outcome
         ]
         dropped = len(result.outcomes[self.page.outcome].dropped)
-        return [*others, *[f"{counted(dropped, 'column')} dropped; i lists them."] * bool(dropped)]
+        return [*others, f"{counted(dropped, 'column')} dropped; i lists them."] if dropped else others
 
 
 class Verdicts(TableListing):
@@ -151,7 +153,7 @@ class Verdicts(TableListing):
         if result is None or cell is None:
             return [
                 self.strong(self.NAME),
-                self.muted(" errors first" * bool(self.page.confusion.crossing())),
+                self.muted(" errors first" if self.page.confusion.crossing() else ""),
             ]
         return [
             self.strong(f"{result.classes[cell[0]]} called {result.classes[cell[1]]}"),

@@ -89,7 +89,8 @@ class Field(Horizontal):
         if option.kind is bool:
             self.entry = Choice(("no", "yes"), "yes" if value else "no")
         elif option.choices:
-            self.entry = Choice((*[_UNSET] * (option.default is None), *option.choices), value or _UNSET)
+            words = (_UNSET, *option.choices) if option.default is None else option.choices
+            self.entry = Choice(words, value or _UNSET)
         else:
             text = shlex.join(value) if option.repeats else "" if value is None else str(value)
             takes_a_file = "FILE" in f"{option.metavar} {option.help}".upper()

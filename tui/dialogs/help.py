@@ -47,7 +47,7 @@ class Help(ReadingMatter):
         for title, node in groups:
             for number, (keys, help) in enumerate(keys_of(type(node))):
                 if not number:
-                    table.add_row("", Text("\n" * bool(table.row_count) + title, "bold underline"))
+                    table.add_row("", Text(f"\n{title}" if table.row_count else title, "bold underline"))
                 table.add_row(Text(keys), Text(help))
         return table
 

@@ -77,9 +77,9 @@ class JobForm(Form):
     def help_for(self, option: Option) -> str:
         if option.name == "prep":
             return f"As in rows:top-variance=2000,rows:zscore. Steps: {' '.join([*STEPS, *PRESETS])}"
-        return option.help + " Empty picks it by silhouette." * (
-            option.name == "k" and isinstance(self._job.method, KMeansOptions)
-        )
+        if option.name == "k" and isinstance(self._job.method, KMeansOptions):
+            return f"{option.help} Empty picks it by silhouette."
+        return option.help
 
     def on_input_changed(self) -> None:
         if self._timer is not None:
@@ -119,10 +119,8 @@ class JobForm(Form):
             same = has_data_of(job, state)
             data = state.run.data if same else prepare_source(job, reader.matrix(job, progress), progress)
             (rows, columns), aside = data.matrix.shape, sum(len(each.names) for each in data.set_aside)
-            return (
-                f"{counted(rows, 'row')} × {counted(columns, 'column')} remain"
-                + f"; {aside:,} set aside" * bool(aside)
-            )
+            remaining = f"{counted(rows, 'row')} × {counted(columns, 'column')} remain"
+            return f"{remaining}; {aside:,} set aside" if aside else remaining
 
         self._show_remaining("Counting what remains…")
         self._preview = self.session.runner.aside(

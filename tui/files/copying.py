@@ -13,7 +13,7 @@ _MOST_BYTES = 74_000
 
 
 def copy_menu(page: Page) -> Menu:
-    state, job = page.state, page.job() if page.is_own_result else page.state.run.job
+    state, job = page.state, page.shown_run().job
 
     def copy(text: str, what: str) -> None:
         if len(text.encode()) > _MOST_BYTES:

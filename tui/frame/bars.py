@@ -61,7 +61,7 @@ class StatusLine(Canvas):
         settled = history.settled_at
         counter = f"Iteration {now}/{history.last}".rjust(len(f"Iteration {history.last}/{history.last}"))
         line = [
-            Segment("▶ " * self.explorer.workspace.is_playing, ink(look.good)),
+            Segment("▶ " if self.explorer.workspace.is_playing else "", ink(look.good)),
             Segment(counter, ink(bold=True)),
         ]
         if not history.last:

@@ -80,11 +80,11 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
             "Running", lambda progress: open_job(job, reader, progress, current), self.open, failed
         )
 
-    def use(self, run: Callable[[], Run], message: str = "", page: int | None = None) -> None:
+    def use(self, run: Callable[[], Run], *messages: str, page: int | None = None) -> None:
         """Gives every screen the clustering of another run on the same data."""
 
         def done(opened: Opened) -> None:
-            self.open(replace(opened, messages=(message,) * bool(message)), page)
+            self.open(replace(opened, messages=messages), page)
 
         self.session.runner.start("Opening the clusters", lambda progress: open_run(run(), progress), done)
 
@@ -95,9 +95,12 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         while self.app.screen is not self:
             self.app.pop_screen()
         self.session.show(opened.state)
-        own = page_for(opened.run)
-        stays = self.page_number if self._pages and not PAGES[self.page_number].result else 0
-        self._show_page(own or (stays if page is None else page), opened.run if own else None)
+        if own := page_for(opened.run):
+            self._show_page(own, opened.run)
+        elif page is not None:
+            self._show_page(page)
+        else:
+            self._show_page(0 if PAGES[self.page_number].result else self.page_number)
         if offer := dialogs.counts_offer(self, opened.run):
             self.app.push_screen(offer)
         for message in opened.messages:
@@ -175,8 +178,10 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         elif self.is_playing:
             self.action_play()
         elif self._pages and not self.page.back():
-            state = self.state
-            self.session.change(row=None, marked=state.marked[: None if state.row is not None else 0])
+            if self.state.row is None:
+                self.session.change(marked=self.state.marked[:0])
+            else:
+                self.session.select(None)
 
     def action_quit(self) -> None:
         if self.session.has_unsaved_work:

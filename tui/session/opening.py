@@ -100,7 +100,7 @@ def _cluster(job: Job, data: Prepared, progress: Progress) -> Opened:
         messages.append(f"{suggestion.reason} Press 3 to compare others, or m to set k.")
     if data.matrix.notes or data.set_aside:
         first, *others = [*map(str, data.set_aside), *data.matrix.notes]
-        messages.append(first + f" Press i for {counted(len(others), 'more note')}." * bool(others))
+        messages.append(f"{first} Press i for {counted(len(others), 'more note')}." if others else first)
     opened = open_run(analyse(job, data, progress), progress)
     return Opened(opened.run, replace(opened.state, remark=remark), tuple(messages))
 

@@ -70,7 +70,7 @@ def branch_menu(workspace: Workspace) -> Menu:
         )
     alone = partial(follow, lambda report: open_cluster(run, cluster, iteration=now, progress=report))
     entries.append(Entry(f"Open {title} on its own", alone, "in two; m then sets another k"))
-    hint = f"Choose a {state.noun} first to start a new centroid from it." * (state.row is None)
+    hint = f"Choose a {state.noun} first to start a new centroid from it." if row is None else ""
     return Menu(f"Branch at iteration {now}", entries, hint)
 
 

@@ -70,7 +70,7 @@ class CrossingDialog(SteppingDialog):
     """
 
     def __init__(self, title: str, table: CrossTable, disagreeing: str) -> None:
-        steps = "] [ step · " * isinstance(table, Flow)
+        steps = "] [ step · " if isinstance(table, Flow) else ""
         super().__init__(title, f"{steps}Enter list a cell · Tab pane · Esc close")
         self._table, self._disagreeing = table, disagreeing
 

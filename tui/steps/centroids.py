@@ -87,7 +87,7 @@ class Centroids(Pane):
         if state.overlay is not None:
             printed = state.step.iteration in state.overlay.centroids
             parts.insert(
-                0, [self.strong("×", look.mark), self.muted(" theirs" + ": not printed" * (not printed))]
+                0, [self.strong("×", look.mark), self.muted(" theirs" if printed else " theirs: not printed")]
             )
         if self.apart and look.rich_in_colour:
             low, high = _SPREAD_PERCENTILES
@@ -146,7 +146,7 @@ class Centroids(Pane):
         order = np.arange(len(names)) if state.column_order is None else state.column_order
         spread = self._spread(step.members(focus)) if self.apart and len(step.members(focus)) > 1 else None
         # Each curve's number stands where it is farthest above the others.
-        peaks = (now - now.mean(axis=0) * (len(now) > 1)).argmax(axis=1)
+        peaks = (now - now.mean(axis=0) if len(now) > 1 else now).argmax(axis=1)
         marks = [
             Mark(
                 float(x[peak]),
@@ -165,7 +165,9 @@ class Centroids(Pane):
             x_names=(x.tolist(), [names[order[int(place)]] for place in x]),
             x_range=(-0.5, len(names) - 0.5),
             y_range=covering(np.append(drawn, [low, high])),
-            title=f"{state.run.cluster_title(focus)} · {counted(step.sizes[focus], state.noun)}" * self.apart,
+            title=f"{state.run.cluster_title(focus)} · {counted(step.sizes[focus], state.noun)}"
+            if self.apart
+            else "",
             title_colour=cluster_colour(focus),
         )
 

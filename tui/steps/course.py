@@ -1,5 +1,6 @@
 """The course of the run: per iteration, the number moved, the SSE and the chosen row's cluster."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -18,7 +19,38 @@ from ..widgets.pane import Pane
 
 _BARS = "·▁▂▃▄▅▆▇█"
 _LINES_FOR_PLOTS = 12
-_WIDEST_CELL = 16
+_WIDEST_CELL, _WIDEST_BAR = 16, 4
+_WIDE_LABEL, _NARROW_LABEL = 14, 7
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """Figures if all iterations have room for them; otherwise bars, for those around the present one."""
+
+    shown: range
+    in_figures: bool
+    label: int
+    cell: int
+    longest: int
+    """The last three are widths: of a line's name, of an iteration, and of the longest figure."""
+
+    @classmethod
+    def of(cls, iterations: int, now: int, longest: int, width: int) -> "_Layout":
+        label = _WIDE_LABEL if width >= 70 else _NARROW_LABEL
+        in_figures = iterations * longest <= width - label
+        room = width - label - (0 if in_figures else longest)
+        cell = min(max(1, room // iterations), _WIDEST_CELL if in_figures else _WIDEST_BAR)
+        count = min(iterations, max(1, room // cell))
+        first = min(max(now - count // 2, 0), iterations - count)
+        return cls(range(first, first + count), in_figures, label, cell, longest)
+
+    @property
+    def bar(self) -> int:
+        """The width left for a bar beside each figure."""
+        return 2 if self.in_figures and self.cell >= self.longest + 2 else 0
+
+    def aligned(self, text: str) -> str:
+        return text.rjust(self.cell - self.bar).ljust(self.cell)
 
 
 class Course(Pane):
@@ -35,57 +67,16 @@ class Course(Pane):
                 f"The cut of a tree has no iterations. SSE {brief(history.first_sse)}.", width, height
             )
         moved, sse = np.array([0, *history.moved_counts]), history.sse
-        texts = {"moved": ["", *(f"{each:,}" for each in moved[1:])], "SSE": list(map(brief, sse.tolist()))}
-        levels = {"moved": _levels(moved, 0), "SSE": np.maximum(_levels(sse, sse.min()), 1)}
-        longest = max(len(text) for row in texts.values() for text in row) + 1
-        label = 14 if width >= 70 else 7
-        in_figures = (history.last + 1) * longest <= width - label
-        room = width - label - (0 if in_figures else longest)
-        cell = min(max(1, room // (history.last + 1)), _WIDEST_CELL if in_figures else 4)
-        count = min(history.last + 1, max(1, room // cell))
-        first = min(max(state.iteration - count // 2, 0), history.last + 1 - count)
-        shown = range(first, first + count)
-
-        def line(name: str, cells: list[Segment], now: str = "") -> TextLine:
-            value = [] if in_figures else [self.strong(now.rjust(longest))]
-            return [self.muted(f" {padded(name, label - 2)} "), *cells, *value]
-
-        def styled(iteration: int, text: str, colour: str | None) -> Segment:
-            style = ink(colour) + (self.look.highlight if iteration == state.iteration else None)
-            return Segment(text, clickable(f"screen.go_to({iteration})", style))
-
-        def measure(name: str) -> TextLine:
-            cells = []
-            for each in shown:
-                bar = _BARS[levels[name][each]] if texts[name][each] else ""
-                is_still = history.settled_at is not None and each >= history.settled_at
-                if in_figures:
-                    text = texts[name][each].rjust(cell - len(after))
-                    cells.append(styled(each, text, self.look.muted if is_still else None))
-                drawn = f" {bar or ' '}"[: len(after)] if in_figures else (bar * max(1, cell - 1)).rjust(cell)
-                cells.append(styled(each, drawn, self.look.good if is_still else self.look.accent))
-            return line(name, cells, texts[name][state.iteration])
-
-        after = "  " * (in_figures and cell >= longest + 2)
-        lines = [measure("moved"), measure("SSE")]
-        if state.row is None:
-            lines.append([self.muted(f" Choose a {state.noun} to follow it.")])
-        else:
-            path = history.path(state.row)
-            numbers = [str(path[each] + 1) if len(str(path[each] + 1)) <= cell else "■" for each in shown]
-            cells = [
-                styled(each, (number + after).rjust(cell), self.look.legible(cluster_colour(path[each])))
-                for each, number in zip(shown, numbers, strict=True)
-            ]
-            name = state.matrix.row_names[state.row] if label > 9 else state.noun
-            lines.append(line(name, cells, f"in {path[state.iteration] + 1}"))
+        moved_texts, sse_texts = ["", *(f"{each:,}" for each in moved[1:])], list(map(brief, sse.tolist()))
+        longest = 1 + max(map(len, moved_texts + sse_texts))
+        layout = _Layout.of(history.last + 1, state.iteration, longest, width)
+        lines = [
+            self._measure("moved", moved_texts, _levels(moved, 0), layout),
+            self._measure("SSE", sse_texts, np.maximum(_levels(sse, sse.min()), 1), layout),
+            self._path(layout),
+        ]
         if height > len(lines):
-            if cell > len(str(history.last)):
-                numbers = [styled(each, f"{each}{after}".rjust(cell), self.look.muted) for each in shown]
-            else:
-                middles = [(place + 0.5) * cell - 0.5 for place in range(count)]
-                numbers = [self.muted(axis_labels(middles, list(map(str, shown)), count * cell)[0])]
-            lines.insert(0, line("iteration" if label > 9 else "", numbers))
+            lines.insert(0, self._numbers(layout))
         if height >= _LINES_FOR_PLOTS:
             lines += [[], *self._plots(moved, sse, width, height - len(lines) - 1)]
         return lines
@@ -110,6 +101,51 @@ class Course(Pane):
         if restarts > 1:
             return [self.muted(f"{clustering.restarts_at_best} of {restarts} restarts found this best")]
         return []
+
+    def _measure(self, name: str, texts: list[str], levels: np.ndarray, layout: _Layout) -> TextLine:
+        look, settled, cells = self.look, self.state.clustering.history.settled_at, []
+        for each in layout.shown:
+            is_still = settled is not None and each >= settled
+            bar = _BARS[levels[each]] if texts[each] else " "
+            if layout.in_figures:
+                figure = texts[each].rjust(layout.cell - layout.bar)
+                cells.append(self._cell(each, figure, look.muted if is_still else None))
+                bar = f" {bar}"[: layout.bar]
+            else:
+                bar = (bar * max(1, layout.cell - 1)).rjust(layout.cell)
+            cells.append(self._cell(each, bar, look.good if is_still else look.accent))
+        return self._line(name, cells, texts[self.state.iteration], layout)
+
+    def _path(self, layout: _Layout) -> TextLine:
+        state = self.state
+        if state.row is None:
+            return [self.muted(f" Choose a {state.noun} to follow it.")]
+        path, cells = state.clustering.history.path(state.row), []
+        for each in layout.shown:
+            number = str(path[each] + 1)
+            text = layout.aligned(number if len(number) <= layout.cell else "■")
+            cells.append(self._cell(each, text, self.look.legible(cluster_colour(path[each]))))
+        name = state.matrix.row_names[state.row] if layout.label == _WIDE_LABEL else state.noun
+        return self._line(name, cells, f"in {path[state.iteration] + 1}", layout)
+
+    def _numbers(self, layout: _Layout) -> TextLine:
+        if layout.cell > len(str(layout.shown[-1])):
+            cells = [self._cell(each, layout.aligned(str(each)), self.look.muted) for each in layout.shown]
+        else:
+            middles = [(place + 0.5) * layout.cell - 0.5 for place in range(len(layout.shown))]
+            cells = [
+                self.muted(axis_labels(middles, [*map(str, layout.shown)], len(middles) * layout.cell)[0])
+            ]
+        return self._line("iteration" if layout.label == _WIDE_LABEL else "", cells, "", layout)
+
+    def _line(self, name: str, cells: TextLine, now: str, layout: _Layout) -> TextLine:
+        """Bars alone are followed by the figure for this iteration."""
+        figure = [] if layout.in_figures else [self.strong(now.rjust(layout.longest))]
+        return [self.muted(f" {padded(name, layout.label - 2)} "), *cells, *figure]
+
+    def _cell(self, iteration: int, text: str, colour: str | None) -> Segment:
+        style = ink(colour) + (self.look.highlight if iteration == self.state.iteration else None)
+        return Segment(text, clickable(f"screen.go_to({iteration})", style))
 
     def _plots(self, moved: np.ndarray, sse: np.ndarray, width: int, height: int) -> list[TextLine]:
         now, x = self.state.iteration, np.arange(len(sse))

@@ -59,11 +59,9 @@ class HeatMap(HeatPane):
 
     def heading(self) -> TextLine:
         state = self.state
-        ways = [
-            "in file order" if state.view.file_order else "by cluster",
-            *["z-scored"] * state.view.zscored,
-        ]
-        return [self.strong(self.NAME), self.muted(f" {state.noun}s {', '.join(ways)}")]
+        order = "in file order" if state.view.file_order else "by cluster"
+        scale = ", z-scored" if state.view.zscored else ""
+        return [self.strong(self.NAME), self.muted(f" {state.noun}s {order}{scale}")]
 
     def corner(self, width: int) -> TextLine:
         windows = (("", self.rows), ("columns ", self.columns))
@@ -179,11 +177,9 @@ class HeatMap(HeatPane):
         if not len(members) or not len(columns):
             return []
         block = state.view.shown_values(state.matrix.values[members])[:, columns]
-        value = (
-            "missing"
-            if np.isnan(block).all()
-            else "mean " * (block.size > 1) + brief(float(np.nanmean(block)))
-        )
+        value = "missing"
+        if not np.isnan(block).all():
+            value = ("mean " if block.size > 1 else "") + brief(float(np.nanmean(block)))
         count = int(rows.stops[line] - rows.starts[line])
         row = state.matrix.row_names[members[0]] if count == 1 else counted(count, state.noun)
         column = state.matrix.column_names[columns[0]] if len(columns) == 1 else f"{len(columns):,} columns"

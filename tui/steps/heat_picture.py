@@ -75,7 +75,7 @@ class HeatPicture:
             cells[cursor] = self._with_cursor(cells[cursor], across)
         strips = [strip_down(strip, self.slots, self.order, look) for strip in state.row_strips]
         clusters = self.rows.commonest(state.step.clusters, self.order)
-        gap = [Segment(" ")] * bool(strips)
+        gap = [Segment(" ")] if strips else []
         sides = zip(self._names(cursor, clusters), self._movers(), self._cluster_strip(clusters), strict=True)
         body = [
             [*side, Segment(" "), *(each for strip in strips for each in strip[y]), *gap, *cells[y]]

@@ -60,7 +60,7 @@ class Members(RowListing):
     def footing(self, width: int) -> TextLine:
         line = super().footing(width)
         if self.place is None and self.sorted_by is None and width > 40:
-            return [*line, self.muted(", " * bool(line) + "in the heat map's order")]
+            return [*line, self.muted(f"{', ' if line else ''}in the heat map's order")]
         return line
 
     def _fit(self, rows: Indices) -> Fit:

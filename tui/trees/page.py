@@ -77,10 +77,10 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
         return self._last_cut[1]
 
     def shown_run(self) -> Run:
-        run, tree = super().shown_run(), self.cut_tree
-        if self.state.run.job == self.job():
-            return self.state.run
-        return replace(run, job=self.job(), tree=tree, clustering=tree and tree.clustering, cluster_names={})
+        run = super().shown_run()
+        return (
+            self.state.run if self.state.run.job == self.job() else _cut_run(run, self.job(), self.cut_tree)
+        )
 
     def cut(self, **where: float | None) -> None:
         self._cut = where
@@ -109,11 +109,12 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
         )
 
     def action_use_cut(self) -> None:
-        if tree := self.cut_tree:
-            self.explorer.workspace.use(
-                self.shown_run,
-                f"Every screen now shows the {counted(tree.k or 1, 'cluster')} of this cut; u goes back.",
+        run, job, tree = self.run, self.job(), self.cut_tree
+        if run is not None and tree is not None and job != self.state.run.job:
+            message = (
+                f"Every screen now shows the {counted(tree.k or 1, 'cluster')} of this cut; u goes back."
             )
+            self.explorer.workspace.use(lambda: _cut_run(run, job, tree), message)
 
     def action_next_linkage(self) -> None:
         linkages = next(each.choices for each in TreeOptions.declared() if each.name == "linkage")
@@ -129,6 +130,11 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
         """Until the user moves it, the cut gives as many clusters as the other screens show."""
         cut = self._cut or {"k": self.state.clustering.k}
         return {"k": min(int(cut["k"] or 1), len(self.state.step.order))} if "k" in cut else cut
+
+
+def _cut_run(run: Run, job: Job, tree: Tree | None) -> Run:
+    """Finding the clusters' centroids takes a pass over the matrix."""
+    return replace(run, job=job, tree=tree, clustering=tree and tree.clustering, cluster_names={})
 
 
 class _AgainstCut(CrossTable):

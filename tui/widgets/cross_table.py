@@ -103,7 +103,7 @@ class CrossTable(Pane):
             return Segment(f"{count:>{size},}" if count else "·".rjust(size), style)
 
         partners = crossing.partners
-        more = "…" * (columns.stop < len(across))
+        more = "…" if columns.stop < len(across) else ""
         heads = [
             title(" " + padded(across[c], size - 1, right=True), c, crossing.clusters_across) for c in columns
         ]

@@ -116,7 +116,7 @@ class Listing(Pane):
         for number, (column, fit) in enumerate(zip(self.columns(), fits, strict=False)):
             is_key = column.title == self.sorted_by
             style = clickable(f"sort({number})", ink(None if is_key else self.look.muted, bold=is_key))
-            arrow = ("▼" if self.descending else "▲") * is_key
+            arrow = ("▼" if self.descending else "▲") if is_key else ""
             heads.append(
                 Segment(arrow.rjust(fit.gap) + padded(column.title, fit.width, right=fit.right), style)
             )

@@ -34,11 +34,6 @@ class Page(Widget, Connected):
         """Esc. True if there was something to back out of."""
         return False
 
-    @property
-    def is_own_result(self) -> bool:
-        """Whether it shows something other than the clustering that all screens share."""
-        return isinstance(self, ResultPage)
-
     def job(self) -> Job:
         """What the form starts from."""
         return self.state.base
