@@ -1,5 +1,6 @@
 """The one owner of the explorer's state."""
 
+import time
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,8 @@ from .state import State
 from .tasks import Task
 from .walk import Step
 
+_SECONDS_TO_DRAW = 0.06
+"""Work ahead of need waits this long, so as not to hold back the frame in hand."""
 _MOST_UNDONE = 30
 _MOST_BYTES_UNDONE = 2e9
 
@@ -92,12 +95,14 @@ class Session:
     def go_to(self, iteration: int) -> None:
         state = self.state
         iteration = min(max(iteration, 0), state.clustering.iterations)
-        step = state.walk.step(iteration) if state.walk.is_quick else state.step
+        step = (
+            state.walk.step(iteration) if state.walk.is_quick else state.walk.ready.get(iteration, state.step)
+        )
         self.change(view=replace(state.view, iteration=iteration), step=step)
         self._catch_up()
 
     def _keep_for_undo(self, state: State) -> None:
-        state.walk.step.cache_clear()
+        state.walk.ready = {}
         self.earlier.append(state)
         while len(self.earlier) > 1:
             held = sum(data.filled.nbytes for data in {each.run.data for each in self.earlier})
@@ -110,18 +115,21 @@ class Session:
         self.go_to(state.iteration)
 
     def _catch_up(self) -> None:
-        """Fetches the latest step that was asked for, and then readies its neighbours."""
-        walk, wanted = self.state.walk, self.state.iteration
-        if walk.is_quick or self._stepper in self.runner.tasks:
+        """Makes one step in the background: the one that was asked for, or else a neighbour of it."""
+        walk, now = self.state.walk, self.state.iteration
+        wanted = (each for each in (now, now + 1, now - 1) if 0 <= each <= walk.clustering.iterations)
+        missing = next((each for each in wanted if each not in walk.ready), None)
+        if missing is None or walk.is_quick or self._stepper in self.runner.tasks:
             return
 
         def arrived(step: Step) -> None:
-            if self.state.walk is walk:
+            if self.state.walk is walk and self.state.iteration == step.iteration:
                 self.change(step=step)
-            if self.state.step.iteration != self.state.iteration:
-                self._catch_up()
-            elif self.state.walk is walk:
-                near = [each for each in (wanted + 1, wanted - 1) if 0 <= each <= walk.clustering.iterations]
-                self.runner.aside(lambda _: list(map(walk.step, near)))
+            self._catch_up()
 
-        self._stepper = self.runner.aside(lambda _: walk.step(wanted), arrived)
+        def make(_: object) -> Step:
+            if missing != now:
+                time.sleep(_SECONDS_TO_DRAW)
+            return walk.step(missing)
+
+        self._stepper = self.runner.aside(make, arrived)

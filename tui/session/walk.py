@@ -1,7 +1,6 @@
 """A clustering, made ready to be walked through one iteration at a time."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -45,8 +44,15 @@ class Walk:
     def __init__(self, clustering: Clustering) -> None:
         self.clustering = clustering
         self.is_quick = clustering.data.filled.size <= _CELLS_THAT_ARE_QUICK
-        self.step = lru_cache(maxsize=_STEPS_KEPT)(self._step)
+        self.ready: dict[int, Step] = {}
+        """The steps last made, by iteration."""
         self._final_order = final_order(clustering)
+
+    def step(self, iteration: int) -> Step:
+        step = self.ready.get(iteration) or self._step(iteration)
+        # Replaced whole, since the thread that draws reads it meanwhile.
+        self.ready = dict([*self.ready.items()][-_STEPS_KEPT:]) | {iteration: step}
+        return step
 
     def _step(self, iteration: int) -> Step:
         history, before = self.clustering.history, max(iteration - 1, 0)

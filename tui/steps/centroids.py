@@ -19,7 +19,7 @@ from ..widgets.keys import CLUSTER_KEYS
 from ..widgets.pane import Pane
 
 _MOST_OVERLAID = 12
-_MOST_PANELS = 12
+_MOST_PANELS = 6
 _LEAST_PANEL = 18, 6
 _ROOMY_PANEL = 27, 9
 _CELLS_PER_LINE = 3
