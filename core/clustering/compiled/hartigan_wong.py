@@ -30,7 +30,7 @@ def begin_transfers(
 ) -> None:
     rows = len(clusters.of_row)
     scale_sums(geometry, clusters, means, status.spherical)
-    status.visits = status.optimal_visits = status.optimal_calm = 0
+    status.visits = status.optimal_visits = status.optimal_since_move = 0
     status.quick_visits = -1
     for cluster in range(len(clusters.sizes)):
         transfers.live_until[cluster] = transfers.fresh_until[cluster] = rows + 1
@@ -56,7 +56,7 @@ def optimal_transfers(
     for row in range(first, min(rows, first + most_visits)):
         status.visits += 1
         status.optimal_visits += 1
-        status.optimal_calm += 1
+        status.optimal_since_move += 1
         own, now = clusters.of_row[row], status.optimal_visits
         if clusters.sizes[own] > 1 and k > 1:
             best = transfers.runner_up[row]
@@ -71,11 +71,11 @@ def optimal_transfers(
             transfers.runner_up[row] = best
             if to_beat < _leaving(geometry, row, means, transfers, own) * (1 - TIE):
                 _transfer(geometry, clusters, means, transfers, status, row, now + rows)
-        if status.optimal_calm == rows:
+        if status.optimal_since_move == rows:
             return NO_MOVE_LEFT
     if status.optimal_visits % rows:
         return PAUSED
-    status.quick_visits = status.quick_calm = 0
+    status.quick_visits = status.quick_since_move = 0
     return PASS_ENDED
 
 
@@ -94,19 +94,17 @@ def quick_transfers(
     for _ in range(most_visits):
         status.visits += 1
         status.quick_visits += 1
-        status.quick_calm += 1
+        status.quick_since_move += 1
         if status.quick_visits >= _MOST_QUICK_SWEEPS * rows:
             return TOO_MANY_SWEEPS
-        own, other = (
-            np.uint32(clusters.of_row[np.uint64(row)]),
-            np.uint32(transfers.runner_up[np.uint64(row)]),
-        )
+        own = np.uint32(clusters.of_row[np.uint64(row)])
+        other = np.uint32(transfers.runner_up[np.uint64(row)])
         changed = status.visits < max(fresh_until[own], fresh_until[other])
         if changed and _joining(geometry, row, means, transfers, other) < _leaving(
             geometry, row, means, transfers, own
         ):
             _transfer(geometry, clusters, means, transfers, status, row, status.optimal_visits + rows + 1)
-        if status.quick_calm == rows:
+        if status.quick_since_move == rows:
             status.quick_visits = -1
             return PASS_ENDED
         row = row + 1 if row + 1 < rows else 0
@@ -158,4 +156,4 @@ def _transfer(
         transfers.fresh_until[cluster] = status.visits + len(clusters.of_row)
     move(geometry, clusters, row, destination)
     transfers.runner_up[row] = source
-    status.optimal_calm = status.quick_calm = 0
+    status.optimal_since_move = status.quick_since_move = 0

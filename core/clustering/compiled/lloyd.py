@@ -121,13 +121,8 @@ def coarsen_centroids(middle: Floats, centroids: Centroids, bounds: Bounds) -> N
 @kernel_part()
 def _estimate_margins(geometry: Geometry, bounds: Bounds, scratch: Scratch, count: int) -> None:
     """Leaves in `scratch.nearest` each row's likely centroid, and in `scratch.lowest` its least lead."""
-    rows, lowest, second, nearest, norms = (
-        scratch.rows,
-        scratch.lowest,
-        scratch.second,
-        scratch.nearest,
-        scratch.norms,
-    )
+    rows, nearest, norms = scratch.rows, scratch.nearest, scratch.norms
+    lowest, second = scratch.lowest, scratch.second
     for place in range(count):
         prefetch(geometry.coarse[rows[min(place + ROWS_AHEAD, count - 1)]])
         copy_into(scratch.points[place], geometry.coarse[rows[place]])

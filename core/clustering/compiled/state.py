@@ -11,8 +11,8 @@ from .geometry import Geometry
 
 STOP_REASONS = (CONVERGED, WITHIN_TOLERANCE, ITERATION_LIMIT, QUICK_TRANSFER_LIMIT)
 SETTLED, WITHIN_TOL, AT_MAX_ITER, AT_TRANSFER_LIMIT = range(4)
-STARTS = ("kmeans++", "rows", "partition", "given")
-SPREAD, ROWS, PARTITION, GIVEN = range(4)
+_STARTS = ("kmeans++", "rows", "partition", "given")
+KMEANS_PLUS_PLUS, ROWS, PARTITION, GIVEN = range(4)
 STARTING, SEEDING, ASSIGNING, TRANSFERRING, FINISHED = range(5)
 
 _CELLS_PER_BLOCK = 1 << 15
@@ -38,8 +38,8 @@ _STATUS = np.dtype(
         ("visits", "i8"),
         ("optimal_visits", "i8"),
         ("quick_visits", "i8"),
-        ("optimal_calm", "i8"),
-        ("quick_calm", "i8"),
+        ("optimal_since_move", "i8"),
+        ("quick_since_move", "i8"),
         # The best restart so far
         ("best", "i8"),
         ("best_iterations", "i8"),
@@ -151,7 +151,7 @@ class Batch(NamedTuple):
     ) -> "Batch":
         rows, width = geometry.rows.shape
         status = np.zeros(1, _STATUS)[0]
-        status["start"], status["spherical"] = STARTS.index(start), options.spherical
+        status["start"], status["spherical"] = _STARTS.index(start), options.spherical
         status["max_iter"], status["tol"] = options.max_iter, options.tol
         trials = draws.shape[1] // k if start == "kmeans++" else 0
         return cls(

@@ -29,10 +29,10 @@ from .state import (
     AT_MAX_ITER,
     AT_TRANSFER_LIMIT,
     FINISHED,
+    KMEANS_PLUS_PLUS,
     ROWS,
     SEEDING,
     SETTLED,
-    SPREAD,
     STARTING,
     TRANSFERRING,
     WITHIN_TOL,
@@ -45,7 +45,7 @@ from .state import (
 )
 
 _GO_ON = -1
-_ROWS_PER_GLANCE = 64
+_ROWS_PER_STRETCH = 64
 """Late in a run, most stretches of so many rows hold no move, which a few vector instructions can tell."""
 
 
@@ -107,7 +107,7 @@ def _conclude_start(geometry: Geometry, batch: Batch) -> None:
     if status.phase == SEEDING:
         picks[status.picked] = pick_candidate(seeding)
         status.picked += 1
-    if status.start == SPREAD and status.picked < len(picks):
+    if status.start == KMEANS_PLUS_PLUS and status.picked < len(picks):
         draw_candidates(seeding, draw[status.picked * len(seeding.candidates) :], status.picked)
         status.phase = SEEDING
         return
@@ -175,8 +175,8 @@ def _conclude_transfers(geometry: Geometry, batch: Batch, transfers: Transfers, 
 def _log_moves(status: Any, log: Log, clusters: Indices) -> None:
     moves, every_row = log.moves[status.logged :], not status.iteration
     count = 0
-    for first in range(0, len(clusters), _ROWS_PER_GLANCE):
-        now, before = clusters[first : first + _ROWS_PER_GLANCE], log.clusters[first:]
+    for first in range(0, len(clusters), _ROWS_PER_STRETCH):
+        now, before = clusters[first : first + _ROWS_PER_STRETCH], log.clusters[first:]
         differences = np.int32(every_row)
         for place in range(len(now)):
             differences = np.int32(differences | (now[place] ^ before[place]))

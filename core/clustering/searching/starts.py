@@ -33,10 +33,10 @@ def draw_starts(space: Space, k: int, options: SearchOptions, seed: int) -> Iter
 def start_centroids(points: Floats, k: int, init: str, draw: np.ndarray, spherical: bool) -> Floats:
     if init == "partition":
         return (unit_sums if spherical else means)(points, draw.astype(np.int32), k)
-    return points[spread_rows(points, draw) if init == "kmeans++" else draw]
+    return points[kmeans_plus_plus(points, draw) if init == "kmeans++" else draw]
 
 
-def spread_rows(points: Floats, uniforms: Floats) -> Indices:
+def kmeans_plus_plus(points: Floats, uniforms: Floats) -> Indices:
     """Greedy k-means++ (Arthur and Vassilvitskii 2007): of a few rows, each drawn in proportion to its
     squared distance from the centroids so far, the next centroid is the one that lowers the SSE most."""
     picks = [int(uniforms[0, 0] * len(points))]

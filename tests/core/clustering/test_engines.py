@@ -10,7 +10,7 @@ from clustty.core.clustering.distances import DISTANCES, OFFERED_DISTANCES
 from clustty.core.clustering.options import STARTS, SearchOptions
 from clustty.core.clustering.searching.engine import Search
 from clustty.core.clustering.searching.space import Space
-from clustty.core.clustering.searching.starts import spread_rows
+from clustty.core.clustering.searching.starts import kmeans_plus_plus
 from clustty.core.running.progress import silent
 
 DATA = {
@@ -97,5 +97,5 @@ def test_distinct_rows_are_the_first_copies(values):
 def test_kmeans_plus_plus_keeps_the_better_of_its_weighted_draws():
     points = np.array([[0.0], [1], [7], [8], [20]])
     # From row 0 the running costs are 0, 1, 50, 114, 514, so 0.001, 0.05 and 0.5 draw rows 1, 2 and 4.
-    assert spread_rows(points, np.array([[0.1, 0.9], [0.001, 0.05]])).tolist() == [0, 2]
-    assert spread_rows(points, np.array([[0.1, 0.9], [0.05, 0.5]])).tolist() == [0, 4]
+    assert kmeans_plus_plus(points, np.array([[0.1, 0.9], [0.001, 0.05]])).tolist() == [0, 2]
+    assert kmeans_plus_plus(points, np.array([[0.1, 0.9], [0.05, 0.5]])).tolist() == [0, 4]
