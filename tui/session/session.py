@@ -37,9 +37,7 @@ class Session:
 
     def change_view(self, **fields: Any) -> None:
         view = replace(self.state.view, **fields)
-        recoloured = fields.keys() & {"limits", "zscored"}
-        limits = view.limits_for(self.state.matrix.values) if recoloured else self.state.limits
-        self.change(view=view, limits=limits)
+        self.change(view=view)
 
     def toggle_column_tree(self) -> None:
         from ...core.trees.build import column_tree
@@ -72,7 +70,7 @@ class Session:
         if old is not None:
             self._keep_for_undo(old)
         if old is not None and old.run.data is state.run.data:
-            kept = {name: getattr(old, name) for name in ("limits", "column_order", "row", "marked")}
+            kept = {name: getattr(old, name) for name in ("column_order", "row", "marked")}
             state = replace(state, view=replace(old.view, iteration=state.iteration), **kept)
         self._enter(state)
 

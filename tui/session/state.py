@@ -31,8 +31,8 @@ class State:
     step: Step
     """What the panes show. On a large matrix it can lag behind `iteration`."""
     view: View
-    limits: ColourLimits
-    """In force: those of `view`, or else of the data."""
+    own_limits: dict[bool, ColourLimits]
+    """Those of the data, as it is and z-scored."""
     row_strips: tuple[Strip, ...]
     column_strips: tuple[Strip, ...]
     labels: Partition | None
@@ -56,9 +56,10 @@ class State:
         walk, matrix = Walk(run.clustering), run.data.matrix
         step = walk.step(run.clustering.iterations if iteration is None else iteration)
         view = View(iteration=step.iteration)
+        limits = {each: View(zscored=each).limits_for(matrix.values) for each in (False, True)}
         strips = strips_of(matrix.rows), strips_of(matrix.columns)
         labels = Partition.of_labels(matrix.rows.labels or ()) if any(matrix.rows.labels or ()) else None
-        return cls(run, walk, step, view, view.limits_for(matrix.values), *strips, labels)
+        return cls(run, walk, step, view, limits, *strips, labels)
 
     @property
     def clustering(self) -> Clustering:
@@ -67,6 +68,10 @@ class State:
     @property
     def matrix(self) -> Matrix:
         return self.run.data.matrix
+
+    @property
+    def limits(self) -> ColourLimits:
+        return self.view.limits or self.own_limits[self.view.zscored]
 
     @property
     def base(self) -> Job:

@@ -1,4 +1,4 @@
-"""The base of all that we draw: lines of segments, of which only the changed cells are sent."""
+"""The base of all that we draw: lines of segments, of which only the changed ones are sent."""
 
 from __future__ import annotations
 
@@ -68,17 +68,17 @@ class Canvas(Widget, Connected):
         return self._remembered[name][1]
 
     def repaint(self) -> int:
-        """Refreshes the cells that differ, and returns about how many bytes they take."""
+        """Refreshes the lines that differ, and returns about how many bytes they take."""
         old_lines, old_setting = self._lines, self._painted_for
         self._paint()
         if self._painted_for != old_setting:
             self.refresh()
             return _BYTES_PER_SEGMENT * sum(map(len, self._lines))
         pairs = enumerate(zip(old_lines, self._lines, strict=True))
-        changes = [_difference(old, new, y) for y, (old, new) in pairs if old != new]
+        changes = {y: _changed_part(old, new) for y, (old, new) in pairs if old != new}
         if changes:
-            self.refresh(*(region for region, _ in changes))
-        return _BYTES_PER_SEGMENT * sum(segments for _, segments in changes)
+            self.refresh(*(Region(0, y, line_width(part), 1) for y, part in changes.items()))
+        return _BYTES_PER_SEGMENT * sum(map(len, changes.values()))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # Textual's own version styles every segment again, which would double the time of a step.
@@ -111,10 +111,7 @@ def clickable(action: str, style: Style) -> Style:
     return style + Style.on(click=action)
 
 
-def _difference(old: TextLine, new: TextLine, y: int) -> tuple[Region, int]:
-    """The part of line `y` between a common start and a common end, and how many segments it has."""
-    same = [before == after for before, after in zip(old, new, strict=False)]
-    head = same.index(False) if False in same else len(same)
-    same = [before == after for before, after in zip(old[head:][::-1], new[head:][::-1], strict=False)]
-    changed = new[head : len(new) - (same.index(False) if False in same else len(same))]
-    return Region(line_width(new[:head]), y, line_width(changed), 1), len(changed)
+def _changed_part(old: TextLine, new: TextLine) -> TextLine:
+    """`new` without the end that it shares with `old`. Textual sends a widget's line from its start."""
+    pairs = enumerate(zip(reversed(old), reversed(new), strict=False))
+    return new[: len(new) - next((count for count, (before, after) in pairs if before != after), 0)]
