@@ -127,6 +127,12 @@ async def test_yeast_cluster_1_explains_itself_as_dna_replication(explorer):
         assert len(user.state.marked) == 13
 
 
+async def test_q_is_shown_at_80_columns_however_long_the_names_of_sets(explorer):
+    async with explorer(size=(80, 24)) as user:
+        await user.press("6", "c", "c")
+        assert "q" in user.text(GeneSets).splitlines()[1].strip("│").split()
+
+
 async def test_gene_sets_come_from_a_file(explorer, tmp_path):
     (tmp_path / "mine.gmt").write_text("late G1\t\tCLN2\tRNR1\tPOL12\tCDC9\tRAD27\n")
     async with explorer() as user:

@@ -17,7 +17,7 @@ class About(ReadingMatter):
         run, overlay = self._run, self.state.overlay
         rows, columns = run.data.matrix.shape
         sections = {
-            "Data": [f"{run.job.source}: {rows:,} rows × {columns:,} columns are analysed.", *run.data.notes],
+            "Data": [f"{rows:,} rows × {columns:,} columns are analysed.", *run.data.notes],
             "Result": run.summary(),
             "Check": [overlay.verdict] if overlay else [],
             "Command": [run.job.command()],

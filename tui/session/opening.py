@@ -13,6 +13,7 @@ from ...core.jobs.execute import analyse, prepare_source, run_job
 from ...core.jobs.job import Job, LegacyOptions
 from ...core.jobs.run import Run
 from ...core.matrix import Texts
+from ...core.preparing.counts import COUNTS_ADVICE
 from ...core.preparing.prepared import Prepared
 from ...core.running.progress import Progress
 from ...core.saving.archive import is_saved_run
@@ -98,8 +99,9 @@ def _cluster(job: Job, data: Prepared, progress: Progress) -> Opened:
         suggestion = suggest_k(data, method, seed=job.preparing.seed, progress=progress)
         job, remark = replace(job, method=replace(method, k=suggestion.k)), "by silhouette"
         messages.append(f"{suggestion.reason} Press 3 to compare others, or m to set k.")
-    if data.matrix.notes or data.set_aside:
-        first, *others = [*map(str, data.set_aside), *data.matrix.notes]
+    # Raw counts get a question of their own.
+    if notes := [*map(str, data.set_aside), *(note for note in data.matrix.notes if note != COUNTS_ADVICE)]:
+        first, *others = notes
         messages.append(f"{first} Press i for {counted(len(others), 'more note')}." if others else first)
     opened = open_run(analyse(job, data, progress), progress)
     return Opened(opened.run, replace(opened.state, remark=remark), tuple(messages))

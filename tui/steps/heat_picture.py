@@ -124,6 +124,8 @@ class HeatPicture:
             for cluster, first, count in (run for run in _runs(clusters) if run[0] >= 0):
                 style = ink(look.legible(cluster_colour(cluster)))
                 size = f"{state.step.sizes[cluster]:,}"
+                if len(size) > self.name_width:
+                    size = f"{state.step.sizes[cluster] / 1000:.{1 if len(size) == 5 else 0}f}k"
                 texts[first + (count - 1) // 2] = size if len(size) <= self.name_width else "", style
                 name = state.run.cluster_names.get(cluster)
                 if name and count > 2:

@@ -84,7 +84,9 @@ class Canvas(Widget, Connected):
         # Textual's own version styles every segment again, which would double the time of a step.
         if self._painted_for != (self.size, self.look):
             self._paint()
-        return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
+        # During a resize, Textual may still ask for the lines of the size before.
+        strips = self._strips + [Strip.blank(0)] * (crop.bottom - len(self._strips))
+        return [strips[y].crop_extend(crop.x, crop.right, None) for y in crop.line_range]
 
     @property
     def text(self) -> str:

@@ -218,13 +218,15 @@ class Listing(Pane):
             # Where room is short, the few longest names do not get to squeeze out a column.
             longest = lengths[len(lengths) * 9 // 10 if is_text and short_of_room else -1]
             size = column.width or min(max(cell_len(column.title), longest), max(_WIDEST, width * 2 // 5))
+            if column.stretches:
+                size = min(size, 2 * _NARROWEST_CUT)
             if is_text and column is columns[-1] and width >= _NARROWEST_CUT:
                 size = width
             if size > width and (width < _NARROWEST_CUT or not is_text):
                 break
             fits.append(_Fit(min(size, width), not is_text, gap if fits else 1, text))
             width -= size + gap
-        spare = min(max(width + gap, 0), _WIDEST)
+        spare = min(max(width + gap, 0), 2 * _WIDEST)
         return [
             fit._replace(width=fit.width + spare * column.stretches)
             for fit, column in zip(fits, columns, strict=False)

@@ -62,4 +62,4 @@ class RowListing(Listing):
             texts.append(
                 ": ".join(dict.fromkeys(filter(None, [symbol, descriptions[row] if descriptions else ""])))
             )
-        return texts
+        return [" ".join(text.split()) for text in texts]
