@@ -127,7 +127,18 @@ def _a_set_per_row(source: str, rows: list[list[str]]) -> list[list[str]]:
         raise InputError(
             f"{source} seems to have a set a column; add a second row of `na`, as in a GMX file."
         )
-    return rows
+    return [[name, "", *genes] for name, *genes in rows] if _lacks_descriptions(rows) else rows
+
+
+def _lacks_descriptions(rows: list[list[str]]) -> bool:
+    """Whether the second cells are genes: single words, some of which other sets hold."""
+    seconds = {gene_key(cells[1]) for cells in rows if len(cells) > 1} - {"", "NA"}
+    if not seconds or any(" " in second for second in seconds):
+        return False
+    genes = {gene_key(gene) for cells in rows for gene in cells[2:]}
+    # A set may be described by the gene that it is named for, such as a transcription factor.
+    is_named_for = all(gene_key(cells[1]) in gene_key(cells[0]) for cells in rows if len(cells) > 1)
+    return 4 * len(seconds & genes) >= len(seconds) and not is_named_for
 
 
 def _gmt_sets(rows: list[list[str]]) -> list[GeneSet]:

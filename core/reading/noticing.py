@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from ..matrix import Axis, Matrix, Texts
 from ..text import counted, listed
@@ -12,6 +13,7 @@ _DATE = (
     rf"^(?:[0-9]{{1,2}}[-. /]{{1,2}}{_MONTH}(?:[-. /][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{2}}"
     r"|[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T]00:00:00)?|[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2,4})$"
 )
+_MOST_MANGLED = 100
 _FLOAT = r"^[0-9][.,][0-9]+E\+[0-9]+$"
 _MAY_BE_MANGLED = re.compile(r"\n(?:[0-9]+[-./, ]|[A-Za-zä]{3,4}[- ][0-9]{2}\n).*")
 
@@ -36,4 +38,15 @@ def _about(axis: Axis, noun: str) -> list[str]:
         if mangled and len(mangled) < 0.8 * len(axis):
             how_many = counted(len(mangled), f"{noun} name")
             notes.append(f"Excel seems to have turned {how_many} into {kind}: {listed(mangled, 3)}.")
+    if serials := _serial_dates(axis.names):
+        notes.append(
+            f"Excel may have turned {counted(len(serials), f'{noun} name')} into days: {listed(serials, 3)}."
+        )
     return notes
+
+
+def _serial_dates(names: Texts) -> list[str]:
+    """The only numbers among symbols, all between 1999 and 2036 as Excel counts days."""
+    numbers = list(islice(filter(str.isdecimal, names), _MOST_MANGLED + 1))
+    is_few = len(numbers) <= min(_MOST_MANGLED, len(names) // 2)
+    return numbers if is_few and all(len(each) == 5 and "36161" <= each < "50000" for each in numbers) else []

@@ -74,13 +74,21 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
         )
 
     left_out |= {*takewhile(is_below_the_data, reversed(last))}
+    if not names[-1] and len(names) > 2 and _sums_the_rest(matrix.values):
+        left_out.add(places[-1])
     if names[0] in ("", "-") and np.isnan(matrix.values[0]).all():
         left_out.add(0)
     if options.plain or not 0 < len(left_out) < len(names):
         return reading
-    finding = listed([names[place] or "the first, which is empty" for place in sorted(left_out)])
+    unnamed = {0: "the first, which is empty", places[-1]: "the last, which sums the others"}
+    finding = listed([names[place] or unnamed[place] for place in sorted(left_out)])
     decision = Decision("Rows that are not data", finding, "--plain", notable=True)
     return Reading(matrix.take_rows(np.delete(places, [*left_out])), (*reading.decisions, decision))
+
+
+def _sums_the_rest(values: Floats) -> bool:
+    """As a spreadsheet's AutoSum leaves it: a last row without a name, rounded as it was shown."""
+    return bool(values[-1].any()) and np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-3)
 
 
 def _numbers_taken_for_text(layout: Layout, body: Body) -> list[int]:

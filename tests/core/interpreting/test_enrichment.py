@@ -167,3 +167,16 @@ def test_other_tables_are_not_taken_for_a_gmt(tmp_path, text, cause):
     (file := tmp_path / "sets.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_gene_sets(file)
+
+
+@pytest.mark.parametrize(
+    ("text", "sizes"),
+    [
+        ("one\tA\tB\tC\ntwo\tB\tD\tE\tF\n", [3, 4]),
+        ("one\tfirst\tB\tC\ntwo\tsecond\tB\tD\tE\n", [2, 3]),
+        ("MYC_targets\tMYC\tB\tJUN\nJUN_targets\tJUN\tMYC\tD\tE\n", [2, 3]),
+    ],
+)
+def test_a_gmt_without_descriptions_keeps_its_first_genes(tmp_path, text, sizes):
+    (tmp_path / "sets.gmt").write_text(text)
+    assert np.bincount(read_gene_sets(tmp_path / "sets.gmt").sets).tolist() == sizes

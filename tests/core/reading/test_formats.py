@@ -117,3 +117,14 @@ def test_a_geo_file_without_all_its_values_says_so(refusal):
     assert "no values" in refusal(GEO.replace('10\t1\t2\n"20_at"\tnull\t4\n', ""))
     assert "cut short" in refusal(GEO.replace("!series_matrix_table_end\n", ""))
     assert "stops before its table" in refusal(GEO[:100])
+
+
+@pytest.mark.parametrize(("last", "rows"), [("|4|6.01", 2), ("|4|7", 3), ("c|4|6.01", 3)])
+def test_an_unnamed_last_row_is_left_out_only_if_it_sums_the_others(read, last, rows):
+    assert read(tabs("gene|s1|s2", "a|1|2.004", "b|3|4.004", last)).shape == (rows, 2)
+
+
+@pytest.mark.parametrize(("name", "reported"), [("44441", True), ("7157", False)])
+def test_a_symbol_that_excel_made_a_day_number_is_reported(read, name, reported):
+    matrix = read(tabs("gene|s1|s2", "TP53|1|2", f"{name}|3|4", "MYC|5|7"))
+    assert any("Excel" in note for note in matrix.notes) == reported
