@@ -19,7 +19,7 @@ from .look import Look, ink
 
 _BLANK, _BRAILLE = ord(" "), 0x2800
 _BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
-_GROUP_GLYPHS = np.array([ord(glyph) for glyph in "ox+#*v=%^s&z"])
+_GROUP_GLYPHS = np.array([ord(glyph) for glyph in "o+#v=*%^s&z@"])
 _LARGE_DOTS_UP_TO = 0.2
 """Points per cell below which a point is drawn four dots large."""
 _COLOUR_CODE = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")

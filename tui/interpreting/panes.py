@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_COLUMNS_LISTED = 500
 _BAR_CELLS = 5
+_WIDTH_FOR_P = 60
 
 
 class _OfPage(Listing):
@@ -118,7 +119,7 @@ class GeneSets(_OfPage):
             Column("overlap", picker(found.overlaps), style=style),
             Column("of", lambda hits: found.set_sizes[found.sets[hits]], style=style),
             Column("q", picker(found.q), rounded, style),
-            Column("p", picker(found.p), rounded, style),
+            *([Column("p", picker(found.p), rounded, style)] if self.size.width > _WIDTH_FOR_P else []),
         ]
 
     @property
