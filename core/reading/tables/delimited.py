@@ -74,7 +74,7 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
         )
 
     left_out |= {*takewhile(is_below_the_data, reversed(last))}
-    if not names[-1] and len(names) > 2 and _sums_the_rest(matrix.values):
+    if not names[-1] and len(places) > 2 and _sums_the_rest(matrix.values):
         left_out.add(places[-1])
     if names[0] in ("", "-") and np.isnan(matrix.values[0]).all():
         left_out.add(0)
