@@ -28,6 +28,7 @@ from .widgets.canvas import Canvas
 
 _SECONDS_PER_PROGRESS = 0.1
 _SECONDS_TO_NOTICE = 1.0
+_SECONDS_TO_LEAVE = 10
 
 
 class Explorer(App[str], inherit_bindings=False):
@@ -63,8 +64,7 @@ class Explorer(App[str], inherit_bindings=False):
 
     def on_mount(self) -> None:
         if not self.is_headless:
-            for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, self.action_leave, number)
+            self._leave_on_signals()
         self.set_interval(_SECONDS_PER_PROGRESS, self._show_progress)
         self.session.runner.watch(self._opening, self._open, self.exit)
 
@@ -93,6 +93,18 @@ class Explorer(App[str], inherit_bindings=False):
 
     def action_leave(self, signal_number: int) -> None:
         self.exit(return_code=128 + signal_number)
+
+    def _leave_on_signals(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def leave(number: int, _: object) -> None:
+            # The alarm ends the process, should a dead terminal or a step that cannot be cancelled hold it.
+            signal.alarm(_SECONDS_TO_LEAVE)
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(self.action_leave, number)
+
+        for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, leave)
 
     def _wear(self, look: Look) -> None:
         self.look, theme = look, theme_of(look)

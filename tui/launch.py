@@ -20,6 +20,7 @@ from .session.tasks import Task
 if TYPE_CHECKING:
     from ..core.running.progress import Progress
     from ..legacy_port.overlay import Overlay
+    from .drawing.look import Look
 
 
 def explore(
@@ -42,6 +43,14 @@ def explore(
     sys.setswitchinterval(0.0005)
     # Started first, so that it reads while Textual loads.
     opening = Task("Opening", first, threads)
+    try:
+        _show(opening, reader, look, threads)
+    finally:
+        # Python would wait for the threads of a job before it ends.
+        Task.cancel_all()
+
+
+def _show(opening: Task[Opened], reader: Reader, look: Look, threads: int | None) -> None:
     os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(look.depth, look.depth)
     os.environ.setdefault("ESCDELAY", "50")
     # Textual would turn blue and red into the same grey.

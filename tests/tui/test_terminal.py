@@ -111,11 +111,25 @@ def test_ctrl_c_and_signals_leave_the_terminal_clean(terminal, number):
     assert user.finish() == 128 + number
 
 
-def test_a_dropped_connection_leaves_no_process_even_during_a_job(terminal):
-    user = terminal(f"exec {CLUSTTY} yeast-raw -k 50 --restarts 100000")
-    user.expect("Esc cancels")
-    os.close(user.master)
-    assert user.process.wait(PATIENCE) != 0
+@pytest.fixture
+def busy(terminal):
+    """In the midst of a job of many minutes, on two threads."""
+    user = terminal(f"exec {CLUSTTY} yeast-raw -k 50 --restarts 100000 --threads 2")
+    user.read_until(
+        lambda: re.search(r"Clustering(?!.*Compiling).* 0:0[2-9]|Compiling.*Clustering", user.text, re.DOTALL)
+    )
+    return user
+
+
+def test_a_dropped_connection_leaves_no_process_even_during_a_job(busy):
+    os.close(busy.master)
+    assert busy.process.wait(PATIENCE) not in (0, -signal.SIGALRM)
+
+
+def test_quitting_does_not_wait_for_a_job(busy):
+    busy.press(b"q")
+    assert busy.finish() == 0
+    assert "Traceback" not in busy.text
 
 
 def test_a_crash_leaves_the_terminal_clean(terminal):

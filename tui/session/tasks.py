@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from threading import Event, Lock, Thread
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 from ...core.errors import Cancelled, InputError, message_of
 from ...core.running.progress import Progress
@@ -14,10 +15,11 @@ Result = TypeVar("Result")
 
 # One heavy job at a time, so that we never use more threads than were allowed.
 _turn = Lock()
+_tasks: "WeakSet[Task[Any]]" = WeakSet()
 
 
 class Task(Generic[Result]):
-    """It starts at once, on a daemon thread, so that quitting never waits for it."""
+    """It starts at once, on a thread of its own."""
 
     def __init__(
         self, title: str, work: Callable[[Progress], Result], threads: int | None, *, heavy: bool = True
@@ -29,11 +31,17 @@ class Task(Generic[Result]):
         self.finished = Event()
         self.on_finish: Callable[[], object] = lambda: None
         """Called on the task's thread."""
+        _tasks.add(self)
         Thread(target=self._run, args=(work, threads), daemon=True).start()
 
     @property
     def seconds(self) -> int:
         return int(time.monotonic() - self._started)
+
+    @staticmethod
+    def cancel_all() -> None:
+        for task in list(_tasks):
+            task.cancel()
 
     def cancel(self) -> None:
         self.cancelled = True
