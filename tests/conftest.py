@@ -24,3 +24,8 @@ def clustty():
         return result
 
     return run
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Keeps bytes out of test ids: archives hold the time, and parallel workers must collect the same ids."""
+    return argname if isinstance(val, bytes) else None
