@@ -42,6 +42,17 @@ class User:
             await asyncio.sleep(0.01)
         raise TimeoutError
 
+    async def until(self, condition):
+        """For what comes on a timer, however slow the machine."""
+        for _ in range(3000):
+            if condition():
+                return
+            await self.pilot.pause(0.02)
+        raise TimeoutError(self.text())
+
+    async def until_shown(self, text, kind=None):
+        await self.until(lambda: text in self.text(kind))
+
     def pane(self, kind):
         return self.app.screen.query_one(kind)
 

@@ -26,7 +26,6 @@ async def fill_in(user, **values):
     for field in user.app.screen.query(Field):
         if field.option.name in values:
             field.entry.value = values[field.option.name]
-    await user.pilot.pause(0.4)
     await user.wait()
 
 
@@ -34,7 +33,7 @@ async def test_the_form_counts_what_remains_and_reruns(explorer):
     async with explorer("tumours", "-k", 2) as user:
         await user.press("m")
         await fill_in(user, k="4", prep="cols:top-variance=50", seed="7")
-        assert "83 rows × 50 columns remain" in user.text()
+        await user.until_shown("83 rows × 50 columns remain")
         await user.press("enter")
         expected = kmeans(read_matrix("tumours"), 4, prep="cols:top-variance=50", seed=7)
         assert (user.state.clustering.labels == expected.labels).all()
@@ -78,8 +77,7 @@ async def test_a_job_shows_progress_and_is_cancelled(explorer):
     async with explorer() as user:
         user.app.session.runner.start("Working", endless, pytest.fail)
         await user.pilot.press("]")
-        await user.pilot.pause(0.3)
-        assert "Counting sheep" in user.text(KeyBar)
+        await user.until_shown("Counting sheep", KeyBar)
         assert user.state.iteration == 1
         await user.press("escape")
         assert stopped.wait(5)
@@ -101,7 +99,7 @@ async def test_a_file_opens_from_the_picker_and_is_offered_next_time(explorer):
     Path("[b]mine.tsv").write_text("gene\ta\tb\ng1\t1\t2\ng2\t2\t1\ng3\t9\t9\ng4\t9\t8\n")
     async with explorer() as user:
         await user.press("o", "enter")
-        await user.pilot.pause(0.3)
+        await user.until_shown("mine.tsv")
         await user.press("down", "enter", "enter")
         assert "[b]mine.tsv · 4 × 2" in user.text(StatusLine)
     async with explorer() as user:
@@ -208,8 +206,7 @@ async def test_a_screens_own_work_gives_way_to_the_users_job(explorer, monkeypat
     monkeypatch.setattr("clustty.core.trees.build.tree", endless)
     async with explorer("iris", "-k", 3) as user:
         await user.pilot.press("4")
-        await user.pilot.pause(0.3)
-        assert "Never ending" in user.text()
+        await user.until_shown("Never ending")
         await user.pilot.press("1", "b")
         await user.press("enter")
         assert user.state.clustering.k == 4

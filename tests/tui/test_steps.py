@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from textual import events
+from textual.command import CommandList
 
 from clustty.core.viewing.colours import ColourLimits
 from clustty.tui.drawing.look import Look
@@ -45,8 +46,7 @@ async def test_playing_runs_to_the_end_and_stops(explorer, monkeypatch):
     monkeypatch.setattr("clustty.tui.frame.workspace._SECONDS_PER_STEP", 0.01)
     async with explorer() as user:
         await user.press("space")
-        while user.app.workspace.is_playing:
-            await user.pilot.pause(0.02)
+        await user.until(lambda: not user.app.workspace.is_playing)
         assert user.state.iteration == 10
 
 
@@ -136,10 +136,10 @@ async def test_full_screen_help_and_the_palette(explorer):
         await user.press("escape", "?")
         assert "Next or previous iteration" in user.text()
         await user.press("escape", "ctrl+p", *"file order")
-        await user.pilot.pause(0.5)
+        await user.until(lambda: user.app.screen.query_one(CommandList).option_count == 1)
+        await user.app.workers.wait_for_complete()
         await user.press("enter")
-        await user.pilot.pause(0.1)
-        assert user.state.view.file_order
+        await user.until(lambda: user.state.view.file_order)
 
 
 async def test_a_small_window_says_so_and_recovers(explorer):
