@@ -89,6 +89,15 @@ async def test_a_folded_tree_opens_down_to_single_rows(explorer):
         assert any("▶" in line and "YPL256C" in line for line in user.text(Dendrogram).splitlines())
 
 
+async def test_without_labels_a_cut_is_compared_with_steps_and_no_row_is_called_misplaced(explorer):
+    async with explorer("yeast", "-k", 3) as user:
+        await user.press("4")
+        cut = user.app.workspace.page.cut_tree.labels
+        assert f"regrouped · ARI {adjusted_rand_score(cut, user.state.clustering.labels):.3f}" in user.text()
+        assert "S3" in user.text()
+        assert "misplaced" not in user.text().lower()
+
+
 async def test_a_tree_too_large_is_refused_on_its_screen(explorer, monkeypatch):
     async with explorer("iris", "-k", 3) as user:
         monkeypatch.setattr("clustty.core.running.resources.free_memory", lambda: 0)
@@ -105,6 +114,8 @@ async def test_classifying_lists_a_cell_and_changes_method(explorer):
         await user.press("j", "l", "l", "enter", "x")
         assert f"versicolor called virginica {expected.confusion[1, 2]}" in user.text(Verdicts)
         assert IRIS.column_names[1] in user.text(Densities)
+        first = expected.rows_in_cell(1, 2)[0]
+        assert user.text(Verdicts).splitlines()[2].split()[4] == f"{expected.probabilities[first, 2]:.3f}"
         await user.press("tab", "j")
         assert user.state.row in expected.rows_in_cell(1, 2)
 
@@ -112,7 +123,8 @@ async def test_classifying_lists_a_cell_and_changes_method(explorer):
 async def test_classifying_without_labels_says_what_is_needed(explorer):
     async with explorer() as user:
         await user.press("5")
-        assert "labels" in user.text(Confusion)
+        assert "Press m and give labels" in " ".join(user.text(Confusion).replace("│", "").split())
+        assert user.pane(Confusion).size.width == 120
 
 
 async def test_yeast_cluster_1_explains_itself_as_dna_replication(explorer):

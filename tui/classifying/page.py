@@ -19,7 +19,10 @@ from .tables import Confusion, Verdicts
 class ClassifyPage(ResultPage[ClassifyOptions]):
     """Its rows may be fewer than those of the other screens, so names link their selections."""
 
-    DEFAULT_CSS = "ClassifyPage { layout: horizontal; }"
+    DEFAULT_CSS = """
+    ClassifyPage { layout: horizontal; }
+    ClassifyPage.-failed Verdicts, ClassifyPage.-failed #pictures { display: none; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("v", "next_method", "The next method, on the same split", "k-NN/QDA/LDA"),
         key("x", "column(1)", "The density of the next or previous column", "column", shown_as="x X"),
@@ -36,7 +39,7 @@ class ClassifyPage(ResultPage[ClassifyOptions]):
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.confusion, Verdicts(self))
-        yield Vertical(Errors(self), Densities(self))
+        yield Vertical(Errors(self), Densities(self), id="pictures")
 
     def default_method(self) -> ClassifyOptions:
         return ClassifyOptions()

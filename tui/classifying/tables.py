@@ -23,6 +23,11 @@ from ..widgets.listing import NO_ITEMS, Column, TableListing
 if TYPE_CHECKING:
     from .page import ClassifyPage
 
+_WITHOUT_LABELS = (
+    "Classifying learns from rows whose class is known, and these have none. Press m and give labels: "
+    "a column, a file or name-prefix. To try it first, press o and open iris, breast or tumours."
+)
+
 
 class Confusion(CrossTable):
     NAME = "Confusion"
@@ -50,6 +55,7 @@ class Confusion(CrossTable):
 
     def draw(self, width: int, height: int) -> list[TextLine]:
         lines, result = super().draw(width, height), self.page.classification
+        self.page.set_class(bool(self.page.result.failure), "-failed")
         if result is None or self.crossing() is None:
             self.shrink_to(self.app.size.height)
             return lines
@@ -69,6 +75,8 @@ class Confusion(CrossTable):
     def absent(self, width: int, height: int) -> list[TextLine]:
         if result := self.page.classification:
             return self.message(" ".join(result.summary()), width, height)
+        if self.page.result.failure and self.state.labels is None:
+            return self.message(_WITHOUT_LABELS, width, height)
         return self.waiting(self.page.result, width, height, "Press m to change the options.")
 
     def heading(self) -> TextLine:
@@ -118,8 +126,15 @@ class Verdicts(TableListing):
 
     def table(self) -> Table:
         result = self.page.classification
-        table = result.table_of_rows(self._rows, self.page.outcome) if result else Table("", {})
-        return Table("", {name: column for name, column in table.columns.items() if name != "correct"})
+        if result is None:
+            return Table("", {})
+        table = result.table_of_rows(self._rows, self.page.outcome)
+        columns = [(name, column) for name, column in table.columns.items() if name != "correct"]
+        if len(result.classes) > 2:
+            # There is seldom room for every class, so the probability of the predicted one comes first.
+            highest = np.max([table.columns[f"P({name})"] for name in result.classes], axis=0)
+            columns.insert(list(table.columns).index("predicted") + 1, ("P", highest))
+        return Table("", dict(columns))
 
     def columns(self) -> list[Column]:
         result, rows = self.page.classification, self._rows
@@ -132,7 +147,7 @@ class Verdicts(TableListing):
 
         return [
             replace(column, text="{:.3f}".format)
-            if column.title.startswith("P(")
+            if column.title.partition("(")[0] == "P"
             else replace(column, style=style)
             for column in super().columns()
         ]

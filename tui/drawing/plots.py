@@ -20,7 +20,7 @@ from .look import Look, ink
 _BLANK, _BRAILLE = ord(" "), 0x2800
 _BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 _GROUP_GLYPHS = np.array([ord(glyph) for glyph in "o+#v=*%^s&z@"])
-_LARGE_DOTS_UP_TO = 0.2
+_LARGE_DOTS_UP_TO = 0.4
 """Points per cell below which a point is drawn four dots large."""
 _COLOUR_CODE = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
 _DOT = 0.25
@@ -72,7 +72,7 @@ def draw_plot(plot: Plot, width: int, height: int, look: Look | None = None) -> 
 
     x_range = plot.x_range or _range(_coordinates(plot, "x"))
     y_range = plot.y_range or _range(_coordinates(plot, "y"))
-    y_ticks, y_names = round_ticks(*y_range, most=max(2, min(6, (canvas_height + 1) // 2)))
+    y_ticks, y_names = round_ticks(*y_range, most=max(2, min(6, (canvas_height + 3) // 3)))
     left = max(map(len, y_names), default=0) + 1
     frame = Frame(left, len(above), max(1, width - left), canvas_height, x_range, y_range)
     x_ticks, x_names = plot.x_names or round_ticks(*x_range, most=max(2, frame.width // 10))

@@ -46,7 +46,7 @@ class StatusLine(Canvas):
             (3, method or ("Hartigan-Wong" if clustering.algorithm == "hartigan-wong" else "")),
             (0, f"k {clustering.k} {state.remark}".strip()),
         ]
-        title = Segment(" " + clipped(name, max(12, width // 3)), ink(look.accent, bold=True))
+        title = Segment(" " + clipped(name, max(12, width * 2 // 5)), ink(look.accent, bold=True))
         line = [title]
         for rank in range(len(facts), -1, -1):
             kept = "".join(f" · {text}" for place, text in facts if text and place <= rank)

@@ -65,7 +65,7 @@ def why(workspace: Workspace) -> Screen[None]:
 def flow(workspace: Workspace) -> Screen[None]:
     from ..steering.crossings import CrossingDialog, Flow
 
-    return CrossingDialog("Flow between clusters", Flow(), "Moved")
+    return CrossingDialog("Flow between clusters", Flow())
 
 
 def compare(workspace: Workspace) -> Screen[None]:
@@ -75,9 +75,7 @@ def compare(workspace: Workspace) -> Screen[None]:
         raise InputError(
             "There is no earlier run to compare with; branch with b, or change the method with m."
         )
-    return CrossingDialog(
-        "Against the run before", AgainstEarlier(workspace.session.earlier[-1]), "Differing"
-    )
+    return CrossingDialog("Against the run before", AgainstEarlier(workspace.session.earlier[-1]))
 
 
 def branch(workspace: Workspace) -> Screen[None]:

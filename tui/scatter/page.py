@@ -55,7 +55,7 @@ class ScatterPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self.scatter, self.table, self.members = Scatter(), AgainstLabels(), Members()
-        self.misplaced = CellRows(self.table, "Misplaced")
+        self.misplaced = CellRows(self.table)
 
     def compose(self) -> ComposeResult:
         yield self.scatter

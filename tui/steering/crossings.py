@@ -7,7 +7,6 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from ...core.comparing.runs import between_iterations, between_runs
-from ...core.text import counted
 from ..dialogs.dialog import Dialog
 from ..drawing.lines import TextLine
 from ..session.state import State
@@ -20,7 +19,8 @@ class Flow(CrossTable):
         state, now = self.state, self.state.step.iteration
         if not now:
             return None
-        flow = Crossing(between_iterations(state.run, now - 1, now), "from", "to", True, True, paired=True)
+        moves = between_iterations(state.run, now - 1, now)
+        flow = Crossing(moves, "from", "to", clusters_across=True, paired=True, disagreeing="moved")
         return self.remembered("crossing", state.step, lambda: flow)
 
     def absent(self, width: int, height: int) -> list[TextLine]:
@@ -36,21 +36,14 @@ class AgainstEarlier(CrossTable):
 
     def __init__(self, earlier: State) -> None:
         super().__init__()
-        self._crossing = Crossing(between_runs(self.state.run, earlier.run), "now", "before", True, True)
+        runs = between_runs(self.state.run, earlier.run)
+        self._crossing = Crossing(runs, "now", "before", clusters_across=True, disagreeing="regrouped")
 
     def crossing(self) -> Crossing | None:
         return self._crossing if self._crossing.comparison.compared else None
 
     def absent(self, width: int, height: int) -> list[TextLine]:
         return self.message("The two runs share no names.", width, height)
-
-    def footing(self, width: int) -> TextLine:
-        comparison = self._crossing.comparison
-        return [
-            self.muted(
-                f"{counted(comparison.errors, self.state.noun)} differ · ARI {comparison.adjusted_rand:.3f}"
-            )
-        ]
 
 
 class SteppingDialog(Dialog[None]):
@@ -69,10 +62,10 @@ class CrossingDialog(SteppingDialog):
     CrossingDialog Pane { width: 1fr; height: 1fr; }
     """
 
-    def __init__(self, title: str, table: CrossTable, disagreeing: str) -> None:
+    def __init__(self, title: str, table: CrossTable) -> None:
         steps = "] [ step · " if isinstance(table, Flow) else ""
         super().__init__(title, f"{steps}Enter list a cell · Tab pane · Esc close")
-        self._table, self._disagreeing = table, disagreeing
+        self._table = table
 
     def content(self) -> ComposeResult:
-        yield Horizontal(self._table, CellRows(self._table, self._disagreeing))
+        yield Horizontal(self._table, CellRows(self._table))

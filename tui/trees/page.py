@@ -50,7 +50,7 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
 
     def compose(self) -> ComposeResult:
         yield self.dendrogram
-        yield Vertical(self.table, CellRows(self.table, "Misplaced"))
+        yield Vertical(self.table, CellRows(self.table))
 
     def default_method(self) -> TreeOptions:
         return TreeOptions(distance=self.state.clustering.distance_name)
@@ -151,10 +151,15 @@ class _AgainstCut(CrossTable):
         tree, state = self._page.cut_tree, self.state
         if tree is None or tree.clusters is None or not tree.k or tree.k > _MOST_CROSSED:
             return None
-        other = state.labels or Partition.of_clusters(state.step.clusters, state.clustering.k)
-        name = state.matrix.rows.label_key if state.labels else "on Steps"
-        comparison = Comparison(Partition.of_clusters(tree.clusters, tree.k), other)
-        crossing = Crossing(comparison, "cluster", name or "", clusters_across=state.labels is None)
+        cut = Partition.of_clusters(tree.clusters, tree.k)
+        if state.labels:
+            crossing = Crossing(Comparison(cut, state.labels), "cut", state.matrix.rows.label_key or "")
+        else:
+            # Here numbers and colours stand for the cut's clusters, so the others go by S1, S2 and so on.
+            other = Partition(
+                state.step.clusters, tuple(f"S{each + 1}" for each in range(state.clustering.k))
+            )
+            crossing = Crossing(Comparison(cut, other), "cut", "Steps", disagreeing="regrouped")
         return self.remembered("crossing", (tree, state.step), lambda: crossing)
 
     def heading(self) -> TextLine:

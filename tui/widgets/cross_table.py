@@ -33,6 +33,8 @@ class Crossing:
     clusters_across: bool = False
     paired: bool = False
     """Both sides have the same groups, so rows agree on the diagonal and not by the best matching."""
+    disagreeing: str = "misplaced"
+    """What the other rows are called."""
 
     @property
     def partners(self) -> Indices:
@@ -83,7 +85,7 @@ class CrossTable(Pane):
         if self.SHRINKS:
             self.shrink_to(len(down) + 2)
         self.cursor = min(self.cursor[0], len(down) - 1), min(self.cursor[1], len(across) - 1)
-        left = 1 + min(max(map(cell_len, (*down, crossing.down))), _WIDEST_TITLE, width // 3)
+        left = 1 + min(max(map(cell_len, down)), _WIDEST_TITLE, width // 3)
         longest = min(max(map(cell_len, across)), _WIDEST_TITLE, (width - left) // len(across) - 1)
         size = 1 + max(len(f"{counts.max():,}"), longest, 3, min((width - left - 8) // len(across) - 1, 6))
         lines_room, columns_room = max(1, height - 2), max(1, (width - left) // size)
@@ -108,8 +110,8 @@ class CrossTable(Pane):
             title(" " + padded(across[c], size - 1, right=True), c, crossing.clusters_across) for c in columns
         ]
         return [
-            [self.muted(" " * (left + 1) + crossing.across)],
-            [self.muted(" " + padded(crossing.down, left - 1)), *heads, self.muted(more)],
+            [self.muted(f" {crossing.down} ↓  {crossing.across} →")],
+            [Segment(" " * left), *heads, self.muted(more)],
             *(
                 [title(" " + padded(down[line], left - 1), line, crossing.clusters_down)]
                 + [cell(line, column) for column in columns]
@@ -123,7 +125,7 @@ class CrossTable(Pane):
             return []
         comparison = crossing.comparison
         return [
-            self.strong(f"{comparison.errors:,} misplaced"),
+            self.strong(f"{comparison.errors:,} {crossing.disagreeing}"),
             self.muted(f" · ARI {comparison.adjusted_rand:.3f}"),
         ]
 
@@ -154,9 +156,9 @@ class CellRows(RowListing):
 
     NAME = "Rows of a cell"
 
-    def __init__(self, table: CrossTable, disagreeing: str) -> None:
+    def __init__(self, table: CrossTable) -> None:
         super().__init__()
-        self.table, self._disagreeing = table, disagreeing
+        self.table = table
 
     def inputs(self) -> object:
         return self.table.crossing(), self._cell
@@ -184,7 +186,7 @@ class CellRows(RowListing):
 
     def heading(self) -> TextLine:
         crossing, cell = self.table.crossing(), self._cell
-        title = self._disagreeing
+        title = crossing.disagreeing.capitalize() if crossing else "Rows"
         if crossing is not None and cell is not None:
             title = (
                 f"{crossing.comparison.first.titles[cell[0]]} × {crossing.comparison.second.titles[cell[1]]}"
