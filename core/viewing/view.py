@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..matrix import Floats
+from ..preparing.statistics import moments
 from .colours import ColourLimits
 
 _MOST_ZSCORED_CELLS = 500_000
@@ -37,10 +38,7 @@ class View:
         """The values that the heat map colours."""
         if not self.zscored:
             return values
-        present = ~np.isnan(values)
-        counts = present.sum(axis=1, keepdims=True)
-        centred = values - values.sum(axis=1, keepdims=True, where=present) / np.maximum(counts, 1)
-        spread = np.sqrt(
-            np.square(centred).sum(axis=1, keepdims=True, where=present) / np.maximum(counts - 1, 1)
-        )
-        return centred / np.where(spread > 0, spread, 1.0)
+        rows = moments(values, 1)
+        centred = values - rows.mean[:, None]
+        centred *= np.divide(1, rows.sd, out=np.zeros(len(values)), where=rows.sd > 0)[:, None]
+        return centred
