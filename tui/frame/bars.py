@@ -41,7 +41,7 @@ class StatusLine(Canvas):
         facts = [
             (2, f"{len(data.matrix.rows):,} × {len(data.matrix.columns):,}"),
             (1, f"{set_aside:,} set aside" if set_aside else ""),
-            (5, "unit norm" if state.is_legacy else clipped(job.preparing.prep, 30)),
+            (5, "unit norm" if state.is_legacy else clipped(job.preparing.prep, max(30, width // 3))),
             (4, clustering.distance_name),
             (3, method or ("Hartigan-Wong" if clustering.algorithm == "hartigan-wong" else "")),
             (0, f"k {clustering.k} {state.remark}".strip()),
