@@ -114,7 +114,9 @@ def _quoted_cells(lines: Sequence[str], place: int, separator: str) -> tuple[lis
     try:
         cells = next(reader)
     except csv.Error:
-        return plain, 1
+        # R's write.table puts a backslash before a quote inside a cell.
+        doubled = lines[place].replace('\\"', '""')
+        return (plain if doubled == lines[place] else _quoted_cells([doubled], 0, separator)[0]), 1
     # A stray quote that pairs with one on a later line would swallow the whole rows between.
     swallows_rows = reader.line_num > 1 and len(plain) >= len(cells) > 1 and '"' not in plain[-1]
     return (plain, 1) if swallows_rows else (cells, reader.line_num)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...errors import InputError
 from ...text import listed
@@ -11,10 +11,12 @@ from ..decisions import Decision
 from ..options import FileOptions
 from .formats import Format
 from .notation import is_number, is_whole, missing_spellings
-from .titles import describing_columns, is_title_of_names, outline, require_title
+from .titles import describing_columns, is_title_of_names, is_title_of_row_numbers, outline, require_title
 
 _COLUMNS_AT_EACH_END = 40
 """Where the columns that describe genes are looked for."""
+_FAILED = re.compile(r"#[A-Z/0]+[!?]|undetermined|n\.?d\.?", re.IGNORECASE)
+"""What a spreadsheet or an instrument writes in place of a number."""
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,9 @@ def assign_columns(
         names, doubt = _names_column(titles if header else None, sample, free, text, missing)
     if header and form.first_data_column is None and not options.plain:
         ends = {*places[:_COLUMNS_AT_EACH_END], *places[-_COLUMNS_AT_EACH_END:]}
-        described = describing_columns(titles, sorted(ends)) - as_data - text - {names}
-        if names and names > places[0] and not titles[places[0]] and is_counter(sample[places[0]]):
-            unused.add(places[0])
+        numbering = {*_row_numbers(titles, sample, places, text)} - as_data - as_text - {names}
+        unused |= {place for place in numbering if is_counter(sample[place])}
+        described = (describing_columns(titles, sorted(ends)) | numbering) - as_data - text - unused - {names}
         if described | text | unused | {names} >= set(places):
             described = set()
     annotations = sorted((text | described) - {names})
@@ -123,15 +125,23 @@ def _names_column(
     distinct_text = [place for place in places if place in text and _is_distinct(sample[place])]
     if first in text:
         is_prose = titles and titles[first].lower().endswith("description")
-        return places[1] if is_prose and len(places) > 1 and places[1] in distinct_text else first, ""
+        if is_prose and len(places) > 1 and places[1] in distinct_text:
+            return places[1], ""
+        # Chromosomes or types of gene may stand before the names.
+        if titles and not is_title_of_names(titles[first]) and 2 * len({*sample[first]}) < len(sample[first]):
+            return next((place for place in distinct_text if is_title_of_names(titles[place])), first), ""
+        return first, ""
     if len(places) == 1:
         return None, ""
-    if titles and is_title_of_names(titles[first]):
-        # R and pandas write their own row numbers in front of a table's names.
-        if not titles[first] and is_counter(sample[first]) and places[1] in distinct_text:
-            return places[1], ""
-        if _are_names_under(titles[first].lower(), sample[first], missing):
-            return first, ""
+    numbering = _row_numbers(titles, sample, places, text) if titles else []
+    if numbering and is_counter(sample[first]) and numbering[-1] + 1 in distinct_text:
+        return numbering[-1] + 1, ""
+    if (
+        titles
+        and is_title_of_names(titles[first])
+        and _are_names_under(titles[first], sample[first], missing)
+    ):
+        return first, ""
     is_one_of_a_series = titles and titles[first] and outline(titles[first]) == outline(titles[places[1]])
     if not is_one_of_a_series and _are_ids(
         sample[first], [sample[place] for place in places[1:20] if place not in text], missing
@@ -145,16 +155,31 @@ def _names_column(
     return next(iter(named), None), ""
 
 
+def _row_numbers(
+    titles: Sequence[str], sample: Sequence[Sequence[str]], places: Sequence[int], text: Collection[int]
+) -> list[int]:
+    """R and pandas put a column of them in front of a table each time that they write it."""
+
+    def is_numbering(place: int) -> bool:
+        return is_title_of_row_numbers(titles[place]) and all(map(is_whole, sample[place]))
+
+    leading = [*takewhile(is_numbering, places)]
+    if leading and leading[-1] + 1 in text:
+        return leading
+    return [*takewhile(lambda place: is_counter(sample[place]), leading)]
+
+
 def _are_names_under(title: str, cells: Sequence[str], missing: frozenset[str]) -> bool:
     """A column of numbers called `protein` or `x` may well be a measurement."""
-    if title in ("x", "v1"):
+    if title.lower() in ("x", "v1"):
         return _are_ids(cells, [], missing)
     fractions = sum(bool(is_number(cell)) and not is_whole(cell.removesuffix(".0")) for cell in cells)
-    return 2 * fractions < len(cells) or bool(re.search("^$|^time|id$|name|gene|sample", title))
+    return 2 * fractions < len(cells) or bool(re.search("^$|^time|id$|name|gene|sample", title.lower()))
 
 
 def _is_partly_numeric(cells: Sequence[str]) -> bool:
-    return 4 * sum(bool(is_number(cell.strip("<>%$ "))) for cell in cells) >= len(cells)
+    alike = (is_number(cell.strip("<>%$ ")) or _FAILED.fullmatch(cell) for cell in cells)
+    return 4 * sum(map(bool, alike)) >= len(cells)
 
 
 def _are_ids(cells: Sequence[str], others: Sequence[Sequence[str]], missing: frozenset[str]) -> bool:

@@ -12,6 +12,8 @@ from .notation import is_whole
 from .titles import SUMMARY, unused_key
 
 ANNOTATION_MARK = "#:"
+_TREE_NODE = re.compile("GENE[0-9]+X")
+_CHARACTERISTIC = re.compile(r"(.+?(?=: )|[A-Za-z][^:]*):(?!//)(.*)")
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,11 @@ def _cluster3(name: str, head: Sequence[Record]) -> Format | None:
     keys = [record.cells[0].strip().upper() for record in head[header + 1 : header + 50]]
     own_rows = [*takewhile(("AID", "EWEIGHT", "EORDER").__contains__, keys)]
     weights = [place for place, title in enumerate(titles) if title in ("GWEIGHT", "GORDER")]
-    if not weights and not own_rows:
+    has_nodes = titles[0] == "GID" and any(map(_TREE_NODE.fullmatch, keys))
+    if not weights and not own_rows and not has_nodes:
         return None
-    has_tree = titles[0] == "GID"
+    # Sleipnir's PCL files call the column of genes GID.
+    has_tree = has_nodes or (titles[0] == "GID" and weights[:1] != [2])
     # TreeView lets annotation rows stand anywhere above EWEIGHT.
     last_own = keys.index("EWEIGHT") + 1 if "EWEIGHT" in keys else 0
     return Format(
@@ -96,7 +100,7 @@ def _cluster3(name: str, head: Sequence[Record]) -> Format | None:
         annotation_rows=max(len(own_rows), last_own),
         names=int(has_tree),
         first_data_column=weights[-1] + 1 if weights else None,
-        dropped=frozenset({"GID", "GWEIGHT", "GORDER", "AID", "EWEIGHT", "EORDER"}),
+        dropped=frozenset({"GWEIGHT", "GORDER", "AID", "EWEIGHT", "EORDER", *(["GID"] if has_tree else [])}),
         rows_may_stop_short=True,
     )
 
@@ -147,8 +151,8 @@ def _geo_samples(preamble: Sequence[Record], count: int) -> dict[str, Texts]:
         channel = "" if about[2] in (None, "_ch1") else about[2]
         whole_row = unused_key(about[1] + channel, found)
         for place, cell in enumerate(cells[:count]):
-            key, colon, value = cell.partition(": ") if about[1] == "characteristics" else ("", "", "")
-            key, value = (key.strip() + channel, value) if colon else (whole_row, cell)
+            pair = about[1] == "characteristics" and _CHARACTERISTIC.fullmatch(cell)
+            key, value = (pair[1].strip() + channel, pair[2]) if pair else (whole_row, cell)
             if value.strip():
                 texts = found.get(key) or found.setdefault(key, [""] * count)
                 texts[place] = "; ".join(filter(None, [texts[place], value.strip()]))
@@ -181,9 +185,9 @@ _RECOGNISERS: tuple[Callable[[str, Sequence[Record]], Format | None], ...] = (
     _cls,
 )
 
-TOTAL_ROWS = re.compile(
-    r"(?:__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"  # htseq-count
-    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"  # STAR
-    rf"|(?i:(?:{SUMMARY}):?)"
-)
+_OF_HTSEQ = ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
+_OF_STAR = ("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous")
+UNASSIGNED_READS = frozenset([*_OF_STAR, *(mark + name for name in _OF_HTSEQ for mark in ("", "__", "X__"))])
+"""Names of the rows that count reads of no gene. Merging and sorting may have put them anywhere."""
+TOTAL_ROWS = re.compile(f"(?:{SUMMARY}):?", re.IGNORECASE)
 """Names of the rows that sum up the others."""

@@ -9,9 +9,9 @@ from ...errors import InputError
 from ..decisions import Decision
 from ..records import Record
 from .formats import Format
-from .notation import is_number
+from .notation import is_number, is_whole
 from .numeric_header import HEADER, is_one_of, judge_first_row
-from .titles import is_title_of_classes, is_title_of_names
+from .titles import is_title_of_design, is_title_of_names
 
 _MOST_COLUMNS_JUDGED = 200
 _MOST_ANNOTATION_ROWS = 100
@@ -71,12 +71,21 @@ def find_top(
     return Top(None, (), head[start:], _decided(None, "" if is_sure else f"; line {first.line} is data"))
 
 
-def with_class_rows(top: Top) -> Top:
-    """Classes written as numbers under the header describe the columns, and must not be clustered on."""
-    classes = [*takewhile(lambda row: is_title_of_classes(row.cells[0]), top.body)]
-    if not top.header or len(classes) == len(top.body):
+def with_numbered_annotations(top: Top) -> Top:
+    """Classes, times or replicates under the header describe the columns, and must not be clustered on."""
+    if not top.header:
         return top
-    return replace(top, annotation_rows=[*top.annotation_rows, *classes], body=top.body[len(classes) :])
+    # Merged cells leave gaps in a header, whose second line then has the corner.
+    is_merged = "" in "\t".join(top.header.cells[1:]).strip("\t").split("\t")
+
+    def describes(row: Record) -> bool:
+        is_second_line = is_merged and row is top.body[0] and is_title_of_names(row.cells[0])
+        return is_title_of_design(row.cells[0]) or (is_second_line and all(map(is_whole, row.cells[1:3])))
+
+    rows = [*takewhile(describes, top.body)]
+    if len(rows) == len(top.body):
+        return top
+    return replace(top, annotation_rows=[*top.annotation_rows, *rows], body=top.body[len(rows) :])
 
 
 def _under_text_header(

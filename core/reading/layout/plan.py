@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ...errors import InputError
 from ...matrix import Texts
@@ -11,10 +12,10 @@ from ..decisions import Decision
 from ..files.opening import File
 from ..options import SEPARATORS, FileOptions
 from ..records import Record, head_lines, of_width, records, spread_lines
-from .columns import Columns, assign_columns
+from .columns import Columns, assign_columns, is_counter, is_text
 from .formats import Format, recognise
-from .header import Top, find_top, with_class_rows
-from .notation import Notation, choose_notation, is_number, missing_spellings
+from .header import Top, find_top, with_numbered_annotations
+from .notation import MISSING, Notation, choose_notation, is_number, missing_spellings
 from .separators import choose_separator
 from .titles import is_title_of_names, unused_key
 
@@ -50,7 +51,7 @@ def find_layout(file: File, options: FileOptions, numeric: Collection[int] = ())
         head = list(records(_head(file, skip, 8 + form.annotation_rows), separator))
     top = find_top(file.name, head, form, options.header, missing_spellings(options))
     if form.header is None and not options.plain:
-        top = with_class_rows(top)
+        top = with_numbered_annotations(top)
     body = [record for record in top.body if not record.is_commented] or top.body
     if not body:
         raise InputError(f"{file.name} has a header but no rows of data.")
@@ -106,7 +107,8 @@ def _fitted_header(
             and not is_number(body[0].cells[filled - 1])
             and is_number(body[0].cells[0])
         )
-        if not names_come_last and (not is_title_of_names(titles[0]) or titles[0].lower() in ("x", "v1")):
+        is_corner = is_title_of_names(titles[0]) and titles[0].lower() not in ("x", "v1")
+        if not names_come_last and (not is_corner or _has_row_names_of_r(titles, body)):
             return ["", *titles], filled
         if len(header.cells) < filled:
             raise _mismatch(name, header, len(titles), body, usual)
@@ -114,6 +116,13 @@ def _fitted_header(
         raise _mismatch(name, header, len(titles), body, usual)
     width = max(filled, len(titles))
     return of_width(titles, width), width
+
+
+def _has_row_names_of_r(titles: Sequence[str], body: Sequence[Record]) -> bool:
+    """Under a header such as `gene a b`: row numbers, or one more column of names than it has titles for."""
+    extra = len([*takewhile(is_title_of_names, titles)])
+    first, other = ([record.cells[place] for record in body[:50]] for place in (0, extra))
+    return is_text(other, MISSING) or (len(first) > 2 and is_counter(first))
 
 
 def _mismatch(name: str, header: Record, titles: int, body: Sequence[Record], usual: int) -> InputError:

@@ -15,15 +15,19 @@ _OF_NAMES = re.compile(
     r"|entrez ?gene|ens(embl)? ?gene|locus|hugo|ncbi|tracking|target)s? ?(ids?|names?|symbols?|no)?)"
     r"|(.* )?(ids?|identifier|symbol|accession|barcode|description)|time (min|h|hr|hours|minutes|days)"
 )
+_OF_ROW_NUMBERS = re.compile(r"|X(\.[0-9])?|V1|\.\.\.[0-9]|Unnamed: 0(\.[0-9])?|index|level_0|No\.?")
 _OF_IDS = re.compile(
     r"(.* )?id|(gene|probe|entrez ?(gene)?|ncbi ?gene) ?ids?|entrez ?(gene)?|genes?|probes?|gweight|gorder"
+    r"|(gene ?)?(name|symbol|description)"
 )
 _OF_CLASSES = re.compile(r"class|labels?|cluster|target|group|batch")
+_OF_DESIGN = re.compile(r"rep(licate)?s?|(time ?(point)?|day|hour|dose)s?( (min|h|hr|hours|minutes|days))?")
 _OF_SUMMARIES = re.compile(SUMMARY)
 _OF_P_VALUES = re.compile(r"(adj )?[pq] ?val(ue)?|p ?adj(ust)?|fdr")
-_OF_TESTS = re.compile(r"base ?mean|log2? ?(fold ?change|fc)|lfcse|stat|logcpm|aveexpr")
+_OF_TESTS = re.compile(r"base ?mean|log2? ?(fold ?change|fc)|lfcse|stat|logcpm|aveexpr|lr")
+_OF_DETECTION = re.compile(r"detection.?p.?val", re.IGNORECASE)
 _OF_LENGTHS = re.compile(r"((gene|exon|transcript|tx|eff|effective|feature) ?)?(length|len)( bp)?")
-_OF_CHROMOSOMES = re.compile(r"chr|chrom|chromosome( name)?|seqnames?|strand")
+_OF_CHROMOSOMES = re.compile(r"(gene )?(chr|chrom|chromosome( scaffold)?( name)?|seqnames?|strand)")
 _OF_POSITIONS = re.compile(
     r"((gene|chrom|tx) ?)?(start|end|stop)( position| bp)?|strand|width|pos|position|copies"
 )
@@ -35,8 +39,14 @@ def is_title_of_names(title: str) -> bool:
     return bool(_OF_NAMES.fullmatch(_plain(title)))
 
 
-def is_title_of_classes(title: str) -> bool:
-    return bool(_OF_CLASSES.fullmatch(_plain(title)))
+def is_title_of_row_numbers(title: str) -> bool:
+    """As R, readr and pandas call those that they wrote earlier."""
+    return bool(_OF_ROW_NUMBERS.fullmatch(title))
+
+
+def is_title_of_design(title: str) -> bool:
+    """Whether it names a property of samples, such as their class, time point or replicate."""
+    return any(each.fullmatch(_plain(title)) for each in (_OF_CLASSES, _OF_DESIGN))
 
 
 def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[int]:
@@ -45,11 +55,17 @@ def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[
     patterns = [_OF_IDS, _OF_CLASSES, _OF_SUMMARIES]
     if any(map(_OF_P_VALUES.fullmatch, plain.values())):
         patterns += [_OF_P_VALUES, _OF_TESTS]
-    if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())):
+    if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())) or {"start", "end"} <= {*plain.values()}:
         patterns += [_OF_CHROMOSOMES, _OF_POSITIONS, _OF_LENGTHS]
     elif _OF_MEASUREMENTS.isdisjoint(plain.values()):
         patterns.append(_OF_LENGTHS)
-    return {place for place, title in plain.items() if any(each.fullmatch(title) for each in patterns)}
+    found = {place for place, title in plain.items() if any(each.fullmatch(title) for each in patterns)}
+    if _OF_P_VALUES in patterns and {"t", "B"} <= {*titles}:  # limma's statistics
+        found |= {titles.index("t"), titles.index("B")}
+    # Illumina's arrays give one after every sample.
+    if any(map(_OF_DETECTION.search, plain.values())):
+        found |= {place for place, title in enumerate(titles) if _OF_DETECTION.search(title)}
+    return found
 
 
 def outline(name: str) -> str:

@@ -15,10 +15,10 @@ from ..decisions import Decision, Reading
 from ..files.decoding import with_line_feeds
 from ..files.opening import File
 from ..layout.columns import Columns, is_text
-from ..layout.formats import TOTAL_ROWS
+from ..layout.formats import TOTAL_ROWS, UNASSIGNED_READS
 from ..layout.notation import is_number
 from ..layout.plan import Layout, find_layout
-from ..layout.titles import unused_key
+from ..layout.titles import is_title_of_names, unused_key
 from ..options import FileOptions
 from .body import Body, read_body
 
@@ -67,6 +67,8 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
     names, places = matrix.row_names, range(len(matrix.rows))
     first, last = places[:_ROWS_AT_EACH_END], places[-_ROWS_AT_EACH_END:]
     left_out = {place for place in (*first, *last) if TOTAL_ROWS.fullmatch(names[place])}
+    if not UNASSIGNED_READS.isdisjoint(names):
+        left_out |= {place for place in places if names[place] in UNASSIGNED_READS}
 
     def is_below_the_data(place: int) -> bool:
         return place in left_out or (
@@ -76,14 +78,17 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
     left_out |= {*takewhile(is_below_the_data, reversed(last))}
     if not names[-1] and len(places) > 2 and _sums_the_rest(matrix.values):
         left_out.add(places[-1])
-    if names[0] in ("", "-") and np.isnan(matrix.values[0]).all():
+    # pandas gives the title of the names a row of its own under a header of several lines.
+    if is_title_of_names(names[0]) and np.isnan(matrix.values[0]).all():
         left_out.add(0)
     if options.plain or not 0 < len(left_out) < len(names):
         return reading
     unnamed = {0: "the first, which is empty", places[-1]: "the last, which sums the others"}
     finding = listed([names[place] or unnamed[place] for place in sorted(left_out)])
     decision = Decision("Rows that are not data", finding, "--plain", notable=True)
-    return Reading(matrix.take_rows(np.delete(places, [*left_out])), (*reading.decisions, decision))
+    return Reading(
+        matrix.take_rows(np.delete(np.arange(len(names)), [*left_out])), (*reading.decisions, decision)
+    )
 
 
 def _sums_the_rest(values: Floats) -> bool:

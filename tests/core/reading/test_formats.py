@@ -128,3 +128,23 @@ def test_an_unnamed_last_row_is_left_out_only_if_it_sums_the_others(read, last, 
 def test_a_symbol_that_excel_made_a_day_number_is_reported(read, name, reported):
     matrix = read(tabs("gene|s1|s2", "TP53|1|2", f"{name}|3|4", "MYC|5|7"))
     assert any("Excel" in note for note in matrix.notes) == reported
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GID\tNAME\tGWEIGHT\ta\nEWEIGHT\t\t\t1\nYAL001C\tTFC3\t1\t0.5\nYAL002W\tVPS8\t1\t1.5\n",
+        "GID\tYORF\tNAME\ta\nGENE1X\tYAL001C\tTFC3\t0.5\nGENE0X\tYAL002W\tVPS8\t1.5\n",
+    ],
+)
+def test_gid_is_left_out_only_if_it_holds_the_leaves_of_a_tree(read, text):
+    matrix = read(text)
+    assert (matrix.row_names, matrix.rows.annotations) == (("YAL001C", "YAL002W"), {"NAME": ("TFC3", "VPS8")})
+
+
+def test_a_characteristic_needs_no_space_after_its_colon(read):
+    matrix = read(
+        "!Sample_characteristics_ch1\tage:40\tage: 51\n!Sample_characteristics_ch1\t1:10\t1:20\n"
+        "!series_matrix_table_begin\nID_REF\tGSM1\tGSM2\np\t1\t2\n!series_matrix_table_end\n"
+    )
+    assert matrix.columns.annotations == {"age": ("40", "51"), "characteristics": ("1:10", "1:20")}

@@ -170,3 +170,55 @@ def test_only_the_measurements_are_data(read, text):
     matrix = read(text)
     assert (matrix.row_names, matrix.column_names) == (("g1", "g2"), ("a", "b", "c"))
     assert matrix.values.tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"gene" "a" "b" "c"\n"1" "g1" 1 2 3\n"2" "g2" 4 5 6\n',
+        '"","X","gene","a","b","c"\n"1",1,"g1",1,2,3\n"2",2,"g2",4,5,6\n',
+        '"","X","gene","a","b","c"\n"1",7,"g1",1,2,3\n"2",19,"g2",4,5,6\n',
+        ",Unnamed: 0,gene,a,b,c\n0,0,g1,1,2,3\n1,1,g2,4,5,6\n",
+        "...1,gene,a,b,c\n1,g1,1,2,3\n2,g2,4,5,6\n",
+        "No.,gene,a,b,c\n1,g1,1,2,3\n2,g2,4,5,6\n",
+        '"about"\t"a"\t"b"\t"c"\n"g1"\t"a \\"big\\" one"\t1\t2\t3\n"g2"\t"x"\t4\t5\t6\n',
+        "NAME,DESCRIPTION,a,b,c\ng1,na,1,2,3\ng2,na,4,5,6\n",
+        "gene,a,b,c,gene_chr,gene_start,gene_end\ng1,1,2,3,1,100,200\ng2,4,5,6,2,300,400\n",
+        "gene,start,end,a,b,c\ng1,100,200,1,2,3\ng2,300,400,4,5,6\n",
+        "ID,logFC,t,P.Value,B,a,b,c\ng1,1,2,.1,3,1,2,3\ng2,1,2,.2,3,4,5,6\n",
+        "ID_REF,a,Detection Pval,b,Detection Pval,c,c.Detection.Pval\ng1,1,0,2,0,3,0\ng2,4,1,5,1,6,1\n",
+        "gene,a,b,c\nTime (h),0,12,24\nReplicate,1,1,2\ng1,1,2,3\ng2,4,5,6\n",
+        "dose,a,b,c\nrep,1,2,1\ngene,,,\ng1,1,2,3\ng2,4,5,6\n",
+    ],
+)
+def test_what_other_programs_add_to_a_table_is_not_data(read, text):
+    matrix = read(text)
+    assert (matrix.row_names, matrix.column_names) == (("g1", "g2"), ("a", "b", "c"))
+    assert matrix.values.tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+@pytest.mark.parametrize("top", [",Control,,Treated,\nGene", "Gene,Control,,Treated,\n"])
+def test_numbers_under_merged_cells_belong_to_the_header(read, top):
+    matrix = read(top + ",1,2,1,2\ng1,5,6,7,8\ng2,9,8,7,6\n")
+    assert matrix.values.tolist() == [[5, 6, 7, 8], [9, 8, 7, 6]]
+    assert [*matrix.columns.annotations.values()] == [("1", "2", "1", "2")]
+
+
+def test_whole_coordinates_are_not_row_numbers(read):
+    assert read(",X,Y\n0,5,1\n1,3,2\n2,8,4\n").column_names == ("X", "Y")
+
+
+def test_names_may_follow_a_column_of_chromosomes(read):
+    matrix = read("#chr,start,end,gene_id,a\n" + "".join(f"chr1,1,9,g{n},{n}.5\n" for n in range(4)))
+    assert (matrix.row_names, matrix.column_names) == (("g0", "g1", "g2", "g3"), ("a",))
+
+
+@pytest.mark.parametrize("mark", ["#DIV/0!", "Undetermined"])
+def test_a_sample_that_failed_throughout_is_reported(read, mark):
+    assert read(f"gene,a,b\ng1,1,{mark}\ng2,2,{mark}\n").notes[0].startswith("Annotation columns: b")
+
+
+@pytest.mark.parametrize("name", ["__no_feature", "X__ambiguous", "N_unmapped"])
+def test_unassigned_reads_are_left_out_wherever_sorting_put_them(read, name):
+    genes = [f"g{n},{n}\n" for n in range(20)]
+    assert read("".join(["gene,a\n", *genes[:10], f"{name},9999\n", *genes[10:]])).values.sum() == 190
