@@ -60,7 +60,6 @@ def _show(opening: Task[Opened], reader: Reader, look: Look, threads: int | None
 
     # A frame makes thousands of segments, and a collection that walked every module would stall a step.
     gc.freeze()
-    gc.set_threshold(100_000)
     gc.enable()
     if opening.finished.is_set():
         opening.result()
