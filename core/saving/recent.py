@@ -2,8 +2,9 @@
 
 import json
 import time
+import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ...data import DATASETS
 from ..errors import InputError
 from ..jobs.job import Job
 from ..jobs.paths import anchored, input_files
+from ..jobs.run import Run
 from .atomic import write_atomically
 from .stored_form import DamagedError, restored, stored
 
@@ -29,6 +31,9 @@ class Recent:
     """With absolute paths."""
     time: float
     """Seconds since 1970."""
+    cluster_names: dict[int, str]
+    named_clusters: int
+    """A checksum of the clusters that were named, since the job's input may change."""
 
 
 def recent_jobs() -> list[Recent]:
@@ -38,11 +43,36 @@ def recent_jobs() -> list[Recent]:
 
 def remember(job: Job) -> None:
     """Does nothing for a job that read a pipe, or where the list cannot be written."""
+    _put_first(replace(_entry_for(job), time=time.time()))
+
+
+def remember_names(run: Run) -> None:
+    _put_first(Recent(anchored(run.job), time.time(), dict(run.cluster_names), _checksum(run)))
+
+
+def remembered_names(run: Run) -> dict[int, str]:
+    """Those given when the same job last led to the same clusters."""
+    recent = _entry_for(run.job)
+    return recent.cluster_names if recent.cluster_names and recent.named_clusters == _checksum(run) else {}
+
+
+def _entry_for(job: Job) -> Recent:
     job = anchored(job)
+    return next((recent for recent in _listed() if recent.job == job), Recent(job, 0, {}, 0))
+
+
+def _checksum(run: Run) -> int:
+    assert run.clustering is not None
+    names = "\n".join(run.clustering.names).encode(errors="replace")
+    return zlib.crc32(run.clustering.labels.astype("<i4").tobytes(), zlib.crc32(names))
+
+
+def _put_first(latest: Recent) -> None:
+    job = latest.job
     if not _can_run_again(job) or sum(len(text) for _, text in job.files) > _MOST_CARRIED_LETTERS:
         return
-    kept = [Recent(job, time.time()), *(recent for recent in _listed() if recent.job != job)][:MOST_RECENT]
-    text = json.dumps([{"time": recent.time, **stored(recent.job)[0]} for recent in kept])
+    kept = [latest, *(recent for recent in _listed() if recent.job != job)][:MOST_RECENT]
+    text = json.dumps([_as_entry(recent) for recent in kept])
     with suppress(OSError, InputError):
         _list_path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically({_list_path(): lambda stream: stream.write(text.encode())}, force=True)
@@ -55,11 +85,17 @@ def _listed() -> list[Recent]:
         return []
 
 
+def _as_entry(recent: Recent) -> dict[str, Any]:
+    naming = {"names": [*recent.cluster_names.items()], "named": recent.named_clusters}
+    return {"time": recent.time, **naming, **stored(recent.job)[0]}
+
+
 def _recent(entry: Any) -> Recent | None:
     """None for one that this release cannot read."""
-    with suppress(DamagedError, LookupError, TypeError):
+    with suppress(DamagedError, LookupError, OverflowError, TypeError, ValueError):
         if 0 <= entry["time"] < _LATEST_TIME:
-            return Recent(restored(entry, np.empty(0, np.uint8), Job), entry["time"])
+            names = {int(cluster): str(name) for cluster, name in entry["names"]}
+            return Recent(restored(entry, np.empty(0, np.uint8), Job), entry["time"], names, entry["named"])
     return None
 
 

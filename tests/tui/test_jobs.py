@@ -146,6 +146,15 @@ async def test_quitting_with_a_name_asks_first_and_saving_keeps_it(explorer):
     assert load_run("iris.clustty").cluster_names == {0: "[b]big"}
 
 
+@pytest.mark.parametrize("words", [[], ["iris", "-k", 3]])
+async def test_names_outlive_a_dropped_connection(explorer, words):
+    async with explorer(*words) as user:
+        await user.press("c", "r", *"late", "enter")
+    async with explorer(*words) as user:
+        await user.press("c")
+        assert "Cluster 2 late" in user.text(Members)
+
+
 async def test_an_existing_file_is_replaced_only_when_the_user_says_so(explorer):
     Path("iris-members.tsv").write_text("precious")
     async with explorer("iris", "-k", 3) as user:

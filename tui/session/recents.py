@@ -1,16 +1,37 @@
-"""Keeping and offering recent jobs, off the thread that draws."""
+"""Keeping and offering recent jobs and their clusters' names, off the thread that draws."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from ...core.jobs.job import Job
+from ...core.jobs.job import Job, LegacyOptions
 from .session import Session
 
 
 def remember(session: Session, job: Job) -> None:
+    """Also brings back the names that the clusters in view were once given."""
+    run = session.state.run
+
+    def write(_: object) -> dict[int, str]:
+        from ...core.saving import recent
+
+        if not isinstance(job.method, LegacyOptions):
+            recent.remember(job)
+        return recent.remembered_names(run)
+
+    def restore(names: dict[int, str]) -> None:
+        if names and session.state.run is run and not run.cluster_names:
+            session.change(run=replace(run, cluster_names=names))
+
+    session.runner.aside(write, restore)
+
+
+def remember_names(session: Session) -> None:
+    run = session.state.run
+
     def write(_: object) -> None:
         from ...core.saving import recent
 
-        recent.remember(job)
+        recent.remember_names(run)
 
     session.runner.aside(write)
 
@@ -27,7 +48,6 @@ def remember_or_offer(session: Session) -> None:
         if source:
             session.listener.tell(f"Press o to run a recent job again, such as the one on {source}.")
 
-    if not session.state.is_legacy:
-        remember(session, session.state.run.job)
-    elif session.state.overlay is None:
+    remember(session, session.state.run.job)
+    if session.state.is_legacy and session.state.overlay is None:
         session.runner.aside(latest, offer)

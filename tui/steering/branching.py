@@ -13,6 +13,7 @@ from ...core.steering.branches import Branch, merge, open_cluster, split, start_
 from ...core.text import counted, printable
 from ..dialogs.menu import Entry, Menu
 from ..dialogs.prompt import Prompt
+from ..session import recents
 from ..session.opening import Opened
 from ..session.state import State
 
@@ -85,6 +86,7 @@ def naming_prompt(workspace: Workspace) -> Prompt:
         names = {number: name for number, name in sorted(names.items()) if name}
         if names != run.cluster_names:
             workspace.session.change(run=replace(run, cluster_names=names), unsaved=True)
+            recents.remember_names(workspace.session)
 
     help = "It is shown on every screen, and saved and exported with the run."
     return Prompt(f"Name cluster {cluster + 1}", help, accept, state.run.cluster_names.get(cluster, ""))

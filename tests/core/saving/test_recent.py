@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from clustty.core.jobs.job import Job
 from clustty.core.preparing.options import PrepareOptions
 from clustty.core.reading.options import ReadOptions
 from clustty.core.saving import recent
-from clustty.core.saving.recent import MOST_RECENT, recent_jobs, remember
+from clustty.core.saving.recent import MOST_RECENT, recent_jobs, remember, remember_names, remembered_names
 from clustty.core.steering.branches import split
 
 
@@ -51,6 +52,17 @@ def test_a_branch_is_remembered_with_its_centroids():
     branch = split(run_job(iris(2)), 0)
     remember(branch.job)
     assert run_job(recent_jobs()[0].job).clustering.sse == branch.run().clustering.sse
+
+
+def test_names_come_back_only_to_the_clusters_that_had_them(tmp_path):
+    data = tmp_path / "data.tsv"
+    data.write_text("gene\tx\ty\na\t1\t2\nb\t1.5\t2\nc\t9\t9\n")
+    job = Job(str(data), KMeansOptions(k=2))
+    remember_names(replace(run_job(job), cluster_names={1: "high"}))
+    remember(job)
+    assert remembered_names(run_job(job)) == {1: "high"}
+    data.write_text("gene\tx\ty\na\t1\t2\nb\t8.5\t9\nc\t9\t9\n")
+    assert remembered_names(run_job(job)) == {}
 
 
 def test_a_pipe_is_not_remembered(list_file):
