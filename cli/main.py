@@ -1,5 +1,7 @@
 """The `clustty` command: finds the subcommand, and turns every expected failure into one sentence."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -53,7 +55,10 @@ class _Commands(click.Group):
         # While the first word is being completed, it may still become a command.
         named = args[0] in (*COMMANDS, "--help", "-h", "--version") if args else ctx.resilient_parsing
         if args and not named and not ctx.resilient_parsing:
-            _refuse_mistyped_command(args[0])
+            from .usage import mistyped_command
+
+            if message := mistyped_command(args[0], list(COMMANDS)):
+                _fail(message)
         return super().parse_args(ctx, args if named else ["explore", *args])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
@@ -66,6 +71,9 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         spare_address_space()
+        # Walking the libraries' modules for garbage, on exit above all, takes a tenth of a command's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         # A daemon or `>&-` may have closed them.
         sys.stdout, sys.stderr = (each or Path(os.devnull).open("w") for each in (sys.stdout, sys.stderr))  # noqa: SIM115
         if isinstance(sys.stdout, TextIOWrapper):
@@ -96,6 +104,12 @@ def _in_one_sentence() -> Iterator[None]:
         sys.exit(CLOSED_PIPE)
     except KeyboardInterrupt:
         _fail("Interrupted.", INTERRUPTED)
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        from .usage import usage_message
+
+        _fail(usage_message(error))
     except (InputError, MemoryError) as error:
         _fail(message_of(error))
     except (OSError, ImportError, RuntimeError) as error:
@@ -107,14 +121,6 @@ def _in_one_sentence() -> Iterator[None]:
             raise
         _discard_stdout()
         _fail(message_of(error))
-
-
-def _refuse_mistyped_command(word: str) -> None:
-    from difflib import get_close_matches
-
-    if not (word.startswith("-") or word in BUNDLED or os.path.lexists(word)):
-        for close in get_close_matches(word.lower(), [*COMMANDS, "--help"], 1, cutoff=0.75):
-            _fail(f"There is no command or file {word!r}; did you mean clustty {close}?")
 
 
 def _fail(message: str, status: int = BAD_INPUT) -> None:

@@ -9,6 +9,7 @@ from ..core.jobs.job import Job, Method
 from ..core.options import Option, Options
 from ..core.preparing.options import PrepareOptions
 from ..core.reading.options import ReadOptions
+from ..core.text import either
 from .completion import option_values
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -34,11 +35,33 @@ def job_from(source: str, method: type[Method], values: dict[str, Any]) -> Job:
     return Job(source, chosen(method, values), chosen(ReadOptions, values), chosen(PrepareOptions, values))
 
 
+class _Choice(click.Choice):
+    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
+        return f"must be {either([*self.choices])}, not {value!r}"
+
+
+class _Number(click.ParamType):
+    def __init__(self, kind: type, name: str, wanted: str) -> None:
+        self.kind, self.name, self.wanted = kind, name, wanted
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.kind(value)
+        except ValueError:
+            self.fail(f"must be {self.wanted}, not {value!r}", param, ctx)
+
+
+_NUMBERS = {
+    int: _Number(int, "integer", "a whole number"),
+    float: _Number(float, "number", "a number such as 0.5"),
+}
+
+
 def _click_option(declared: Option) -> Callable[[Command], Command]:
     return click.option(
         declared.flag,
         declared.name,
-        type=click.Choice(declared.choices) if declared.choices else declared.kind,
+        type=_Choice(declared.choices) if declared.choices else _NUMBERS.get(declared.kind, declared.kind),
         is_flag=declared.kind is bool or None,
         multiple=declared.repeats,
         default=declared.default,

@@ -34,6 +34,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
+def either(choices: Sequence[str]) -> str:
+    """'a, b or c'."""
+    return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
+
+
 def brief(value: float, digits: int = 4) -> str:
     """A number for reading: a few significant digits, and no exponent at everyday sizes."""
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
