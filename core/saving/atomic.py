@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,9 +18,13 @@ def write_atomically(files: Mapping[Path, Writer], *, force: bool, make_folder: 
     path = next(iter(files))
     folder = Path(os.path.realpath(path)).parent
     nearest = folder.parent if make_folder and not os.path.lexists(folder) else folder
+    # Named after the file, so that writing it again clears what a killed process left, and nothing else.
+    prefix = f".clustty-{zlib.crc32(os.fsencode(os.path.realpath(path))):08x}-"
     try:
+        for abandoned in nearest.glob(f"{prefix}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
         # Beside the files, since a rename is atomic only within one file system.
-        with TemporaryDirectory(prefix=".clustty-", dir=nearest) as staging:
+        with TemporaryDirectory(prefix=prefix, dir=nearest) as staging:
             drafts = {path: Path(staging, f"{number}.part") for number, path in enumerate(files)}
             for path, draft in drafts.items():
                 with draft.open("wb") as stream:

@@ -86,4 +86,15 @@ def test_a_kill_during_a_write_loses_nothing(sent, tmp_path):
         assert process.stdout.readline() == b"\n"
         process.send_signal(sent)
     assert (tmp_path / "members.tsv").read_text() == "old"
-    assert sent == signal.SIGKILL or [path.name for path in tmp_path.iterdir()] == ["members.tsv"]
+    if sent == signal.SIGKILL:
+        write_atomically({tmp_path / "members.tsv": new}, force=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["members.tsv"]
+
+
+def test_a_write_leaves_the_draft_of_another_file_alone(tmp_path):
+    def slow(stream):
+        write_atomically({tmp_path / "b": new}, force=False)
+        new(stream)
+
+    write_atomically({tmp_path / "a": slow}, force=False)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "new", "b": "new"}
