@@ -23,12 +23,14 @@ from ..output import OutputOptions, write_targets
 
 
 @dataclass(frozen=True, kw_only=True)
-class FigureOptions(Options):
-    iteration: int | None = option(None, "Draw this iteration; 0 is the start.  [default: the last]", least=0)
+class ViewOptions(Options):
+    iteration: int | None = option(
+        None, "Write this iteration; 0 is the start.  [default: the last]", least=0
+    )
     file_order: bool = option(False, "Draw the heat map's rows in file order.")
     zscore: bool = option(False, "Z-score the heat map's rows.")
     limits: str | None = option(None, "The values drawn in full blue and full red.", metavar="LOW,HIGH")
-    column_tree: bool = option(False, "Order the columns by a tree.")
+    column_tree: bool = option(False, "Order the columns by a tree, with the rows' distance and linkage.")
     axes: str | None = option(
         None, "The scatter's two columns or components.  [default: PC1,PC2]", metavar="X,Y"
     )
@@ -37,7 +39,7 @@ class FigureOptions(Options):
 
 @click.command(cls=Command)
 @click.argument("saved", metavar="RUN", type=click.Path(readable=False))
-@options_of(FigureOptions, OutputOptions)
+@options_of(ViewOptions, OutputOptions)
 def command(saved: str, **values: Any) -> None:
     """Write tables and figures from RUN, a saved run. Without -o, list what it can give.
 
@@ -53,7 +55,7 @@ def command(saved: str, **values: Any) -> None:
     printer = output.printer
     with using_threads(output.threads), printer.progress() as progress:
         run = reopen(saved, progress)
-        view = _view(chosen(FigureOptions, values), run)
+        view = _view(chosen(ViewOptions, values), run)
         targets = checked_targets(output.outputs, run, force=output.force)
         written = write_targets(targets, run, progress, view=view)
     exports = _exports_table(run)
@@ -79,7 +81,7 @@ def _exports_table(run: Run) -> Table:
     return Table("Exports", columns)
 
 
-def _view(options: FigureOptions, run: Run) -> View:
+def _view(options: ViewOptions, run: Run) -> View:
     last = run.clustering.iterations if run.clustering else 0
     if (options.iteration or 0) > last:
         raise InputError(f"There is no iteration {options.iteration:,}; this run's last is {last:,}.")
@@ -91,7 +93,7 @@ def _view(options: FigureOptions, run: Run) -> View:
         file_order=options.file_order,
         zscored=options.zscore,
         limits=None if options.limits is None else ColourLimits.parsed(options.limits),
-        columns_by_tree=options.column_tree,
+        columns_by_tree=run.column_options if options.column_tree else None,
         scatter_on_components=on_components,
         scatter_axes=axes,
         scatter_by_label=options.by_label,

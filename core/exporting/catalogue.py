@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..matrix import Texts
-from ..table import Table, joined_tables
+from ..table import LazyTables, Table, joined_tables
+from ..viewing.view import View
+from .in_view import iteration_tables
 from .notes import notes_table, set_aside_table
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ FOLDER = "/"
 TABLE = (".tsv", ".csv", ".xlsx", ".txt")
 FIGURE = (".png", ".svg", ".pdf")
 ONE_LIST = "cluster1"
+WHOLE_VIEW = View()
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Export:
 EXPORTS = (
     Export("members", "Each row's cluster, score, margin and annotations", TABLE, "clusters"),
     Export("sizes", "Each cluster's size and SSE", TABLE, "clusters"),
-    Export("centroids", "The final centroids, as --init reads them", TABLE, "clusters"),
+    Export("centroids", "The centroids, as --init reads them", TABLE, "clusters"),
     Export("columns", "The columns that most distinguish each cluster", TABLE, "clusters"),
     Export("history", "The centroids at every iteration", TABLE, "iterations"),
     Export("iterations", "The SSE and the rows moved at every iteration", TABLE, "iterations"),
@@ -97,10 +100,13 @@ def foreseen(job: Job, extra: Sequence[str] = ()) -> list[Export]:
     return _having(parts, extra)
 
 
-def tables_of(run: Run, extra: Mapping[str, Table] | None = None) -> Mapping[str, Table]:
+def tables_of(
+    run: Run, view: View = WHOLE_VIEW, extra: Mapping[str, Table] | None = None
+) -> Mapping[str, Table]:
     """The tables of all its results, the main one first, and those of its notes."""
     set_aside = {"set_aside": set_aside_table(run)} if run.data.set_aside else {}
-    return joined_tables([extra or {}, run.tables(), set_aside, {"notes": notes_table(run)}])
+    notes = LazyTables({"notes": lambda: notes_table(run, view)})
+    return joined_tables([extra or {}, run.tables(), iteration_tables(run, view), set_aside, notes])
 
 
 def _parts(**present: object) -> set[str]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..table import Table
+from ..viewing.view import View
+from .in_view import iteration_title
 
 if TYPE_CHECKING:
     from ..jobs.run import Run
 
 
-def notes_table(run: Run) -> Table:
+def notes_table(run: Run, view: View) -> Table:
+    earlier = iteration_title(run, view)
     rows, columns = run.data.matrix.shape
     notes = {
         "command": [run.job.command()],
@@ -18,6 +21,7 @@ def notes_table(run: Run) -> Table:
         "input sha256": [run.data.matrix.checksum],
         "data": [*run.data.notes, f"{rows:,} rows × {columns:,} columns after preparing."],
         "result": run.summary(),
+        "shown": [earlier and f"{earlier}, and not the final result."],
     }
     entries = [(about, note) for about, lines in notes.items() for note in lines if note]
     return Table.of_rows("Notes", ("about", "note"), entries)

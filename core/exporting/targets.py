@@ -19,8 +19,20 @@ from ..running.resources import single_threaded_blas
 from ..saving.archive import ENDING, is_saved_run, write_run
 from ..saving.atomic import check_replaceable, write_atomically
 from ..table import Table
+from ..text import either
 from ..viewing.view import View
-from .catalogue import EXPORTS, FIGURE, FOLDER, ONE_LIST, TABLE, Export, catalogue, foreseen, tables_of
+from .catalogue import (
+    EXPORTS,
+    FIGURE,
+    FOLDER,
+    ONE_LIST,
+    TABLE,
+    WHOLE_VIEW,
+    Export,
+    catalogue,
+    foreseen,
+    tables_of,
+)
 from .figures.page import figure_files
 from .formats.gene_lists import LIST_IN_FOLDER, gene_list_files, one_list_files
 from .formats.script import script_files
@@ -43,7 +55,6 @@ _FORMATS: dict[str, Callable[[Request], Files]] = {
     "run": lambda request: {request.path: partial(write_run, request.run, progress=request.progress)},
 }
 """By the name of the export, for those that are neither a table nor a figure."""
-_WHOLE_VIEW = View()
 
 
 def checked_targets(
@@ -90,7 +101,7 @@ class Target:
     def write(
         self,
         run: Run,
-        view: View = _WHOLE_VIEW,
+        view: View = WHOLE_VIEW,
         *,
         progress: Progress = silent,
         extra: Mapping[str, Table] | None = None,
@@ -98,7 +109,7 @@ class Target:
         """Returns the paths written; for a folder, the folder."""
         export = _chosen(catalogue(run, list(extra or ())), self.name, self.ending)
         request = Request(
-            run, view, self.name or export.name, self.path, self.ending, tables_of(run, extra), progress
+            run, view, self.name or export.name, self.path, self.ending, tables_of(run, view, extra), progress
         )
         # The products are small, and on a busy machine BLAS's threads wait seconds for each other.
         with single_threaded_blas():
@@ -135,12 +146,12 @@ def _chosen(exports: Sequence[Export], name: str, ending: str) -> Export:
     if found := next((export for export in suiting if key in ("", export.name)), None):
         return found
     if endings := [each for export in exports if export.name == key for each in export.endings]:
-        raise InputError(f"{name} cannot be written as {ending}; use {_either(endings)}.")
+        raise InputError(f"{name} cannot be written as {ending}; use {either(endings)}.")
     if not suiting:
         raise InputError(f"A {ending} file needs clusters; use `kmeans`, or `tree` with -k.")
     kind = "figure" if ending in FIGURE else "table" if ending in TABLE else "export"
     raise InputError(
-        f"This run has no {kind} called {name!r}; choose {_either([export.name for export in suiting])}, "
+        f"This run has no {kind} called {name!r}; choose {either([export.name for export in suiting])}, "
         f"or write ./ before a file whose name holds =."
     )
 
@@ -190,7 +201,3 @@ def _lists_in(folder: Path) -> list[Path]:
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
-
-
-def _either(choices: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))

@@ -41,15 +41,16 @@ def read_source(job: Job, progress: Progress = silent) -> Matrix:
 def prepare_source(job: Job, matrix: Matrix, progress: Progress = silent) -> Prepared:
     from ..preparing.pipeline import prepare
 
-    distance = _distance(job)
     if reads_saved_data(job):
         # Preparing it again would forget the rows that were set aside, and might fill gaps differently.
         saved = load_run(job.source, progress)
-        same_way = replace(saved.job.preparing, prep="") == job.preparing and _distance(saved.job) == distance
+        same_way = (
+            replace(saved.job.preparing, prep="") == job.preparing and saved.job.distance == job.distance
+        )
         if same_way and not saved.classification:
             return saved.data
     with carrying(job.files):
-        return prepare(matrix, **job.preparing.keywords(), distance=distance, progress=progress)
+        return prepare(matrix, **job.preparing.keywords(), distance=job.distance, progress=progress)
 
 
 def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
@@ -79,7 +80,3 @@ def analyse(job: Job, data: Prepared, progress: Progress = silent) -> Run:
 def reads_saved_data(job: Job) -> bool:
     """Whether its source is a saved run, with nothing to change the matrix."""
     return not job.preparing.prep and job.reading == ReadOptions() and is_saved_run(job.source)
-
-
-def _distance(job: Job) -> str:
-    return getattr(job.method, "distance", KMeansOptions.distance)

@@ -40,6 +40,11 @@ class Job:
     origin: str = ""
     """If the source is a saved run that stands in for a lost input, the command that read that input."""
 
+    @property
+    def distance(self) -> str:
+        """The default, for a method that has no such option."""
+        return getattr(self.method, "distance", KMeansOptions.distance)
+
     def command(self) -> str:
         """The shell command that gives this job's result, in a folder that holds its `files`."""
         return shlex.join(self.words())

@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..clustering.distances import CORRELATION, OFFERED_DISTANCES
 from ..clustering.result import Clustering, cluster_title
 from ..matrix import Texts
 from ..preparing.prepared import Prepared
 from ..table import Table, joined_tables
+from ..trees.options import TreeOptions
 from .job import Job
 
 if TYPE_CHECKING:
@@ -31,6 +33,21 @@ class Run:
     classification: Classification | None = None
     cluster_names: Mapping[int, str] = field(default_factory=dict)
     """The names that the user gave, by cluster from 0."""
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.job.command()}>"
+
+    @property
+    def distance_name(self) -> str:
+        """How its rows are compared. The Perl workflow's own distances count as correlation."""
+        name = result.distance_name if (result := self.tree or self.clustering) else self.job.distance
+        return name if name in OFFERED_DISTANCES else CORRELATION.name
+
+    @property
+    def column_options(self) -> TreeOptions:
+        """A tree of the columns is built as the rows were clustered."""
+        linkage = self.tree.linkage if self.tree else TreeOptions.linkage
+        return TreeOptions(linkage=linkage, distance=self.distance_name)
 
     def cluster_title(self, cluster: int) -> str:
         return cluster_title(cluster, self.cluster_names)

@@ -26,6 +26,7 @@ ENDING = ".clustty"
 FORMAT_VERSION = 1
 
 _DOCUMENT, _ARRAYS = "clustty.json", "arrays.bin"
+_HOW_TO_SAVE = f"give a file made as by `clustty kmeans SOURCE -k K -o run{ENDING}`"
 _FIRST_NAME_AT = 30
 _CHUNK = 1 << 22
 # We do not compress, so these limits touch only files that something else has repacked.
@@ -78,7 +79,7 @@ def load_run(path: PathLike, progress: Progress = silent) -> Run:
     try:
         stream = Path(path).open("rb")  # noqa: SIM115 (its errors differ from those of reading)
     except OSError as error:
-        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
+        raise InputError(f"Cannot open {path}: {error.strerror}; {_HOW_TO_SAVE}.") from None
     try:
         with stream, ZipFile(stream) as archive:
             _check_size(archive, path)
@@ -97,9 +98,8 @@ def load_run(path: PathLike, progress: Progress = silent) -> Run:
         ValueError,
     ) as error:
         if not is_saved_run(path):
-            raise InputError(
-                f"{path} is not a saved run; make one with `clustty kmeans SOURCE -k K -o run{ENDING}`."
-            ) from None
+            kind = "a saved run" if Path(path).is_file() else "an ordinary file"
+            raise InputError(f"{path} is not {kind}; {_HOW_TO_SAVE}.") from None
         cause = error if isinstance(error, DamagedError) else "it is cut short or altered"
         raise InputError(
             f"The saved run {path} is damaged ({cause}); copy it again, or rerun its job."

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..clustering.distances import CORRELATION, OFFERED_DISTANCES
 from ..clustering.options import KMeansOptions, SearchOptions
 from ..clustering.rules import best_update
 from ..clustering.search import kmeans
@@ -49,7 +48,7 @@ def split(run: Run, cluster: int, iteration: int | None = None, progress: Progre
     """2-means parts the cluster. The larger half keeps its number and name, and the other comes last."""
     job = as_kmeans(run)
     members = _members(run, cluster, iteration, at_least=2)
-    rows, distance = run.data.filled[members], _distance_name(run)
+    rows, distance = run.data.filled[members], run.distance_name
     halves = kmeans(rows, 2, distance=distance, seed=job.preparing.seed, progress=progress).centroids
     centroids = np.vstack([clustering_of(run).centroids_at(iteration), halves[1]])
     centroids[cluster] = halves[0]
@@ -100,7 +99,7 @@ def open_cluster(
         data.matrix.take_rows(members),
         missing=preparing.missing,
         seed=preparing.seed,
-        distance=_distance_name(run),
+        distance=run.distance_name,
         progress=progress,
     )
     own = replace(
@@ -115,7 +114,7 @@ def open_cluster(
 
 def as_kmeans(run: Run) -> Job:
     """A k-means job on the same prepared data, whatever the method of the run, with no start and no k yet."""
-    job, method = run.job, KMeansOptions(distance=_distance_name(run))
+    job, method = run.job, KMeansOptions(distance=run.distance_name)
     if isinstance(job.method, SearchOptions):
         kept = ("algorithm", "max_iter", "tol")
         method = replace(method, **{name: getattr(job.method, name) for name in kept})
@@ -131,11 +130,6 @@ def as_kmeans(run: Run) -> Job:
     write_matrix(run.data.matrix, text := io.StringIO(), "\t")
     job, name = with_file(job, "data", text.getvalue())
     return replace(job, source=name, reading=ReadOptions(labels=run.data.matrix.rows.label_key))
-
-
-def _distance_name(run: Run) -> str:
-    name = clustering_of(run).distance_name
-    return name if name in OFFERED_DISTANCES else CORRELATION.name
 
 
 def _members(run: Run, cluster: int, iteration: int | None, *, at_least: int) -> Indices:

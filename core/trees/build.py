@@ -49,16 +49,9 @@ def tree(
     return _build(data, options, "row", advice, progress).cut(k, height)
 
 
-def column_tree(
-    data: Prepared,
-    *,
-    linkage: str = TreeOptions.linkage,
-    distance: str = TreeOptions.distance,
-    progress: Progress = silent,
-) -> Tree:
+def column_tree(data: Prepared, options: TreeOptions, progress: Progress = silent) -> Tree:
     """A tree whose `order` is that of the columns of `data.matrix`, for the heat map."""
     columns = Matrix(data.filled.T, data.matrix.columns, data.matrix.rows)
-    options = TreeOptions(linkage=linkage, distance=distance)
     return _build(Prepared.as_is(columns), options, "column", "keep fewer with --prep", progress)
 
 

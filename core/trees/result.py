@@ -16,6 +16,7 @@ from ..preparing.prepared import Prepared
 from ..running.blocks import row_blocks
 from ..table import Table, named_columns
 from ..text import brief, counted
+from .options import TreeOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +149,7 @@ class Tree:
 
 
 def check_cut(rows: int, k: int | None, height: float | None) -> None:
+    TreeOptions(k=k, height=height)
     if k is not None and height is not None:
         raise InputError("A tree is cut by -k or by --height; give only one of them.")
     if k is not None and not 1 <= k <= rows:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..matrix import Floats
 from ..preparing.statistics import moments
+from ..trees.options import TreeOptions
 from .colours import ColourLimits
 
 _MOST_ZSCORED_CELLS = 500_000
@@ -20,7 +21,8 @@ class View:
     """Rows are z-scored, for display only."""
     limits: ColourLimits | None = None
     """None is those of the data."""
-    columns_by_tree: bool = False
+    columns_by_tree: TreeOptions | None = None
+    """How the tree that orders the columns is built; None is file order."""
     scatter_on_components: bool = True
     scatter_axes: tuple[int, int] = (0, 1)
     """Across and up: two principal components or two columns, from 0."""

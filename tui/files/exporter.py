@@ -104,7 +104,7 @@ class Exporter(Dialog[None]):
         endings = " ".join("a folder/" if each == FOLDER else each for each in export.endings)
         state = self.state
         if self._run is state.run and state.iteration < state.clustering.iterations:
-            endings += f" · figures show iteration {state.iteration}, tables the final result"
+            endings += f" · at iteration {state.iteration}, as on screen, and not the final result"
         self.query_one("#endings", Static).update(plain(f" {endings}"))
 
     def _type(self, file: str) -> None:

@@ -42,18 +42,18 @@ class Session:
     def toggle_column_tree(self) -> None:
         from ...core.trees.build import column_tree
 
-        data = self.state.run.data
+        data, options = self.state.run.data, self.state.run.column_options
 
         def order_by(order: Indices | None) -> None:
             if self.state.run.data is data:
-                view = replace(self.state.view, columns_by_tree=order is not None)
+                view = replace(self.state.view, columns_by_tree=None if order is None else options)
                 self.change(view=view, column_order=order)
 
         if self.state.view.columns_by_tree:
             order_by(None)
         else:
             self.runner.start(
-                "Ordering the columns", lambda report: column_tree(data, progress=report).order, order_by
+                "Ordering the columns", lambda report: column_tree(data, options, report).order, order_by
             )
 
     def select(self, row: int | None) -> None:

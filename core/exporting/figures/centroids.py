@@ -16,7 +16,8 @@ from ...running.progress import Progress
 from ...viewing.bins import bin_means, bin_starts
 from ...viewing.colours import cluster_colour
 from ...viewing.view import View
-from .parts import FAINT, INK, cluster_titles, columns_tree, name_columns
+from ..in_view import tree_of_columns
+from .parts import FAINT, INK, cluster_titles, name_columns
 
 if TYPE_CHECKING:
     from ...jobs.run import Run
@@ -31,7 +32,7 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
     clustering, names = run.clustering, run.data.matrix.column_names
     assert clustering is not None
     iteration = clustering.iterations if view.iteration is None else view.iteration
-    above = columns_tree(run, view, progress)
+    above = tree_of_columns(run, view, progress)
     order = above.order if above else np.arange(len(names))
     starts = bin_starts(len(names), _MOST_POINTS)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -20,13 +21,12 @@ from ...viewing.colours import HEAT_COLOURS, MISSING_COLOUR
 from ...viewing.order import shown_order
 from ...viewing.strips import Strip, strips_of
 from ...viewing.view import View
+from ..in_view import iteration_title, tree_of_columns
 from .dendrogram import draw_dendrogram
 from .parts import (
     INK,
     cluster_colours,
     cluster_titles,
-    columns_tree,
-    iteration_title,
     label,
     name_columns,
     swatches,
@@ -35,7 +35,7 @@ from .parts import (
 if TYPE_CHECKING:
     from ...jobs.run import Run
 
-_MOST_NAMED_ROWS, _MOST_NAMED_COLUMNS = 100, 85
+_MOST_NAMED = 100
 _MOST_BINS = 1_200
 _CELLS_PER_BLOCK = 1 << 20
 # In inches.
@@ -46,11 +46,11 @@ _LEAST_SIDE, _USUAL_WIDTH, _UNNAMED_HEIGHT = 1.6, 4.2, 4.6
 def draw(run: Run, view: View, progress: Progress) -> Figure:
     matrix, order = run.data.matrix, shown_order(run, view)
     rows, columns = matrix.shape
-    above = columns_tree(run, view, progress)
+    above = tree_of_columns(run, view, progress)
     column_order = above.order if above else np.arange(columns)
-    is_named = rows <= _MOST_NAMED_ROWS
+    is_named = rows <= _MOST_NAMED
     width = min(_USUAL_WIDTH, max(_LEAST_SIDE, columns * _COLUMN))
-    if columns <= _MOST_NAMED_COLUMNS:
+    if columns <= _MOST_NAMED:
         width = max(width, columns * _ROW)
     height = max(_LEAST_SIDE, rows * _ROW) if is_named else _UNNAMED_HEIGHT
     page = _Page(width, height)
@@ -70,6 +70,9 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
     else:
         heat.set_ylabel(counted(rows, "row") + (", averaged to fit" if len(means) < rows else ""))
     heat.tick_params(length=0, pad=2)
+    if len(heat.get_xticks()) < columns:
+        # Only a tick tells which column a name belongs to.
+        heat.tick_params(axis="x", length=2.5)
 
     row_strips, column_strips = strips_of(matrix.rows), strips_of(matrix.columns)
     keys = [(strip.name, [*map(label, strip.classes)], strip.colours) for strip in row_strips + column_strips]
@@ -174,9 +177,9 @@ def _keys(
     x, y = drawn.x1 + 0.2, page.height - 0.22
     low, high = scale.get_clim()
     bar = figure.colorbar(scale, page.place(x + 0.1, y, 0.95, 0.09), orientation="horizontal", extend="both")
-    bar.set_ticks(
-        [low, (low + high) / 2, high], labels=[brief(each, 3) for each in (low, (low + high) / 2, high)]
-    )
+    decimals = 2 - math.floor(math.log10(high - low))
+    ticks = [low, (low + high) / 2, high]
+    bar.set_ticks(ticks, labels=[brief(round(tick, decimals), 12).replace("-", "−") for tick in ticks])
     bar.ax.set_title(unit, size=7, pad=3)
     bar.ax.spines[:].set_linewidth(0.4)
     y, right = y - 0.3, x + 1.2

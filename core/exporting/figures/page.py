@@ -8,7 +8,6 @@ from threading import Lock
 from typing import Any, BinaryIO
 
 from ...text import printable
-from ..notes import notes_table
 from ..request import Files, Request
 
 DOTS_PER_INCH = 300
@@ -35,6 +34,8 @@ _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "clustty",
 }
+_CJK_FONTS = ("WenQuanYi Micro Hei", "Droid Sans Fallback", "Noto Sans CJK SC", "Noto Sans CJK JP")
+"""Those that are installed supply the characters that matplotlib's own font lacks."""
 _NOTES_KEYS = {".png": "Description", ".svg": "Description", ".pdf": "Subject"}
 _turn = Lock()
 """matplotlib's style is global."""
@@ -50,10 +51,13 @@ def _write(request: Request, stream: BinaryIO) -> None:
     request.progress("Drawing the figure", 0.0)
     # It would report on its font cache, and on a read-only home folder, which it copes with.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    from matplotlib import style
+    from matplotlib import font_manager, style
 
-    notes = "\n".join(map(printable, notes_table(request.run)["note"]))
-    with _turn, style.context(["default", _STYLE]), warnings.catch_warnings():
+    fonts = {
+        "font.family": ["sans-serif", *(each for each in _CJK_FONTS if each in font_manager.get_font_names())]
+    }
+    notes = "\n".join(map(printable, request.tables["notes"]["note"]))
+    with _turn, style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
         figure = import_module(f".{request.name}", __package__).draw(
             request.run, request.view, request.progress

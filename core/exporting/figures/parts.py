@@ -13,15 +13,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...comparing.runs import clusters_of
-from ...running.progress import Progress
 from ...text import printable
-from ...trees.build import column_tree
 from ...viewing.colours import cluster_colour
 from ...viewing.view import View
 
 if TYPE_CHECKING:
     from ...jobs.run import Run
-    from ...trees.result import Tree
 
 INK = "#222222"
 FAINT = "#888888"
@@ -36,16 +33,6 @@ def label(text: str) -> str:
     """A long one loses its middle, since names often differ only at the end."""
     text, half = printable(text), _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
-
-
-def iteration_title(run: Run, view: View) -> str:
-    """'Iteration 3 of 10' while the run is looked at before its end."""
-    last = run.clustering.iterations if run.clustering else 0
-    return "" if view.iteration in (None, last) else f"Iteration {view.iteration} of {last}"
-
-
-def columns_tree(run: Run, view: View, progress: Progress) -> Tree | None:
-    return column_tree(run.data, progress=progress) if view.columns_by_tree else None
 
 
 def name_columns(axes: Axes, names: Sequence[str], inches: float) -> None:

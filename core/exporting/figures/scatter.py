@@ -18,7 +18,8 @@ from ...viewing.colours import cluster_colour, label_colour
 from ...viewing.projection import Plane, Projection
 from ...viewing.strips import strips_of
 from ...viewing.view import View
-from .parts import FAINT, INK, cluster_colours, cluster_titles, iteration_title, label, swatches
+from ..in_view import iteration_title
+from .parts import FAINT, INK, cluster_colours, cluster_titles, label, swatches
 
 if TYPE_CHECKING:
     from ...classifying.result import Classification

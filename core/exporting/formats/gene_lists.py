@@ -1,39 +1,21 @@
 """The names in each cluster, the most typical first: as lists, or as the gene sets of a GMT file."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...comparing.runs import clusters_of
+from ...comparing.runs import clustering_of
 from ...errors import InputError
 from ...text import counted
 from ...viewing.order import final_order, grouped
 from ..request import Files, Request, as_lines
 
-if TYPE_CHECKING:
-    from ...jobs.run import Run
-
 LIST_IN_FOLDER = re.compile(r"cluster[1-9][0-9]*\.txt")
-
-
-def gene_lists(run: Run, iteration: int | None = None) -> list[list[str]]:
-    """Per cluster, at `iteration` or at the end."""
-    clusters = clusters_of(run, iteration)
-    assert run.clustering is not None
-    order = grouped(final_order(run.clustering), clusters.groups)
-    stops = np.cumsum(np.bincount(clusters.groups, minlength=len(clusters.titles)))
-    return [
-        list(map(run.data.matrix.row_names.__getitem__, rows.tolist()))
-        for rows in np.split(order, stops[:-1])
-    ]
 
 
 def gene_list_files(request: Request) -> Files:
     """Files go by number, so that no name that a user gave becomes a path."""
-    lists = gene_lists(request.run)
+    lists = _gene_lists(request)
     if request.ending != ".gmt":
         return {
             request.path / f"cluster{number}.txt": as_lines(zip(names))
@@ -51,7 +33,15 @@ def gene_list_files(request: Request) -> Files:
 
 
 def one_list_files(request: Request) -> Files:
-    lists, number = gene_lists(request.run), int(request.name.removeprefix("cluster"))
+    lists, number = _gene_lists(request), int(request.name.removeprefix("cluster"))
     if number > len(lists):
         raise InputError(f"There is no cluster {number}; the run has {counted(len(lists), 'cluster')}.")
     return {request.path: as_lines(zip(lists[number - 1]))}
+
+
+def _gene_lists(request: Request) -> list[list[str]]:
+    clustering, names = clustering_of(request.run), request.run.data.matrix.row_names
+    clusters = clustering.history.assignment(request.view.iteration)
+    stops = np.cumsum(np.bincount(clusters, minlength=clustering.k))
+    order = grouped(final_order(clustering), clusters)
+    return [[names[row] for row in rows.tolist()] for rows in np.split(order, stops[:-1])]

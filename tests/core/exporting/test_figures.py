@@ -67,6 +67,14 @@ def test_a_large_matrix_is_averaged_past_its_gaps(monkeypatch):
     assert colours_of(figure.axes[0]) == [[HIGH, WHITE], [LOW, HIGH]]
 
 
+@pytest.mark.parametrize(("columns", "ticked"), [(96, False), (150, True)])
+def test_column_names_that_are_thinned_get_ticks(columns, ticked):
+    names = Axis(tuple(f"sample{place}" for place in range(columns)))
+    run = run_of(Matrix(np.eye(2, columns), Axis.numbered(2), names), KMeansOptions(k=1))
+    ticks = heatmap.draw(run, View(), silent).axes[0].xaxis.get_major_ticks()
+    assert (len(ticks) < columns, ticks[0].tick1line.get_markersize() > 0) == (ticked, ticked)
+
+
 def test_centroids_and_scatter_show_the_iteration_in_view():
     run = run_job(Job("iris", KMeansOptions(k=3, init="partition", restarts=1)))
     view, clusters = (

@@ -83,6 +83,28 @@ def test_every_form_tells_the_same_clusters(genes, clustty):
     assert "1 gap" in Path("out/notes.tsv").read_text() and book["notes"].note.str.contains("1 gap").any()
 
 
+@pytest.mark.parametrize("iteration", [0, 1])
+def test_tables_and_lists_follow_the_iteration_in_view(iteration, clustty):
+    clustty("kmeans", "iris", "-k", "3", "--init", "rows", "--seed", 1, "-o", "run.clustty")
+    outputs = [word for ending in (".kgg", ".cdt", "/") for word in ("-o", "out" + ending)]
+    clustty("export", "run.clustty", "--iteration", iteration, *outputs)
+    clustering = load_run("run.clustty").clustering
+    clusters, centroids = clustering.history.assignment(iteration), clustering.centroids_at(iteration)
+    assert (clusters != clustering.labels).any()
+    members = pd.read_csv("out/members.tsv", sep="\t", dtype={"name": str})
+    np.testing.assert_array_equal(members.cluster - 1, clusters)
+    np.testing.assert_allclose(members.score, np.linalg.norm(clustering.points - centroids[clusters], axis=1))
+    np.testing.assert_allclose(pd.read_csv("out/centroids.tsv", sep="\t", index_col=0), centroids)
+    in_order = members.sort_values("order")[["name", "cluster"]].to_numpy().tolist()
+    assert in_order == [
+        [name, k] for k in (1, 2, 3) for name in Path(f"out/cluster{k}.txt").read_text().split()
+    ]
+    assert in_order == [[name, int(group) + 1] for name, group in cells("out.kgg")[1:]]
+    assert [name for name, _ in in_order] == [row[0] for row in cells("out.cdt")[2:]]
+    assert len(cells("out/iterations.tsv")) == clustering.iterations + 2
+    assert f"Iteration {iteration} of {clustering.iterations}" in Path("out/notes.tsv").read_text()
+
+
 def test_biopython_reads_a_cdt_and_writes_the_same_kgg(genes, clustty):
     clustty("kmeans", "genes.tsv", "-k", "3", "-o", "ours.cdt", "-o", "ours.kgg")
     with Path("ours.cdt").open() as stream:
@@ -94,10 +116,13 @@ def test_biopython_reads_a_cdt_and_writes_the_same_kgg(genes, clustty):
 
 def test_a_tree_is_the_one_that_biopython_writes(genes, clustty):
     genes.drop(["g2", "g10"]).to_csv("genes.tsv", sep="\t")
-    clustty("tree", "genes.tsv", "--distance", "correlation", "-o", "ours.cdt")
+    clustty("tree", "genes.tsv", "--distance", "correlation", "--linkage", "complete", "-o", "run.clustty")
+    clustty("export", "run.clustty", "--column-tree", "-o", "ours.cdt")
     with Path("genes.tsv").open() as stream:
         record = Cluster.read(stream)
-    record.save("theirs", record.treecluster(method="a", dist="c"))
+    record.save(
+        "theirs", *(record.treecluster(transpose, method="m", dist="c") for transpose in (False, True))
+    )
 
     def merges(path):
         leaves, similarities = {}, {}
@@ -106,13 +131,16 @@ def test_a_tree_is_the_one_that_biopython_writes(genes, clustty):
             similarities[frozenset(leaves[node])] = float(similarity)
         return similarities, leaves[node]
 
-    (found, order), (expected, _) = merges("ours.gtr"), merges("theirs.gtr")
-    assert found == pytest.approx(expected, abs=1e-6)
-    assert order == [row[0] for row in cells("ours.cdt")[2:]]
+    lines = cells("ours.cdt")
+    for ending, shown in ((".gtr", [row[0] for row in lines[3:]]), (".atr", lines[1][4:])):
+        (found, order), (expected, _) = merges("ours" + ending), merges("theirs" + ending)
+        assert found == pytest.approx(expected, abs=1e-6) and order == shown
     ours, theirs = (
-        pd.read_csv(name, sep="\t", index_col=0).sort_index() for name in ("ours.cdt", "theirs.cdt")
+        pd.read_csv(name, sep="\t", index_col=0, skiprows=[1]).sort_index()
+        for name in ("ours.cdt", "theirs.cdt")
     )
-    pd.testing.assert_frame_equal(ours, theirs, check_dtype=False)
+    assert dict(zip(*lines[:2], strict=True)) == dict(zip(*cells("theirs.cdt")[:2], strict=True))
+    pd.testing.assert_frame_equal(ours, theirs, check_dtype=False, check_like=True)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from clustty.core import InputError, prepare, tree
 from clustty.core.errors import Cancelled
 from clustty.core.running.resources import using_threads
 from clustty.core.trees import build
-from clustty.core.trees.options import LINKAGES
+from clustty.core.trees.options import LINKAGES, TreeOptions
 
 R = json.loads(Path(__file__).with_name("hclust.json").read_text())
 
@@ -87,9 +87,9 @@ def test_the_thread_count_changes_nothing():
 
 def test_the_tree_of_the_columns_is_that_of_the_transpose():
     x = normal(90, 12)
-    order = build.column_tree(prepare(x), linkage="complete").order
+    order = build.column_tree(prepare(x), TreeOptions(linkage="complete")).order
     np.testing.assert_array_equal(order, hierarchy.leaves_list(hierarchy.complete(x.T)))
-    assert build.column_tree(prepare(x[:, :1])).order.tolist() == [0]
+    assert build.column_tree(prepare(x[:, :1]), TreeOptions()).order.tolist() == [0]
 
 
 def test_memory_is_one_triangle_of_distances():
