@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .classifying.evaluate import classify as classify
     from .clustering.search import kmeans as kmeans
     from .clustering.search import kmeans_clustering as kmeans_clustering
+    from .comparing.labels import labelled as labelled
     from .errors import InputError as InputError
     from .interpreting.enrichment import enrich as enrich
     from .matrix import Matrix as Matrix
@@ -25,6 +26,7 @@ _HOMES = {
     "enrich": ".interpreting.enrichment",
     "kmeans": ".clustering.search",
     "kmeans_clustering": ".clustering.search",
+    "labelled": ".comparing.labels",
     "load_run": ".saving.archive",
     "prepare": ".preparing.pipeline",
     "read_matrix": ".reading.source",

@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..comparing.labels import class_names
 from ..errors import InputError
 from ..matrix import Axis, Indices, Matrix, Texts, as_matrix
 from ..preparing.stage import Stage
@@ -18,26 +19,14 @@ from ..text import counted, listed
 MOST_CLASSES = 1000
 
 
-def labelled(matrix: Matrix, labels: Any) -> Matrix:
-    """`labels` is as `--labels`, a class per row, or a mapping or Series from names to classes."""
-    if isinstance(labels, str | os.PathLike):
-        from ..reading.joining.labels import with_labels
-
-        return with_labels(matrix, os.fspath(labels))
-    if labels is None:
-        if matrix.rows.labels is None:
-            known = "".join(f"{key}, " for key in list(matrix.rows.annotations)[:8])
-            raise InputError(
-                f"Classifying needs classes; give --labels {known or 'a column, '}a file or name-prefix."
-            )
-        return matrix
-    annotations = {**matrix.rows.annotations, "class": _texts(_per_row(labels, matrix.row_names))}
-    return replace(matrix, rows=replace(matrix.rows, annotations=annotations, label_key="class"))
-
-
 def chosen_classes(rows: Axis, wanted: str | Sequence[Any] | None) -> Texts:
     """Those `wanted` in their order, else all of them sorted."""
-    present = _sorted(set(rows.labels or ()) - {""})
+    if rows.labels is None:
+        known = "".join(f"{key}, " for key in list(rows.annotations)[:8])
+        raise InputError(
+            f"Classifying needs classes; give --labels {known or 'a column, '}a file or name-prefix."
+        )
+    present = _sorted(set(rows.labels) - {""})
     classes = present if wanted is None else tuple(dict.fromkeys(_matched(wanted, present)))
     if len(classes) < 2:
         left = f"only {classes[0]}" if classes else "none"
@@ -136,34 +125,6 @@ def _places(known: Axis, needed: Indices, new: Axis, source: str) -> list[int]:
     return [places[name][0] for name in wanted]
 
 
-def _per_row(labels: Any, names: Texts) -> Sequence[Any]:
-    if hasattr(labels, "keys"):
-        keys = tuple(map(str, labels.keys()))
-        by_name = dict(zip(keys, labels.values() if isinstance(labels, Mapping) else labels, strict=False))
-        # An index of numbers that only overlaps the names counts from 0, and goes by position.
-        is_named = by_name.keys() >= set(names) or any(
-            name in by_name and not name.isdecimal() for name in names
-        )
-        if isinstance(labels, Mapping) or (len(by_name) == len(keys) and is_named):
-            return [by_name.get(name) for name in names]
-    if getattr(labels, "ndim", 1) != 1 or len(labels) != len(names):
-        raise InputError(
-            f"labels must hold one class for each of the {len(names):,} rows, not {np.shape(labels)}."
-        )
-    return labels.tolist() if hasattr(labels, "tolist") else labels
-
-
-def _texts(labels: Sequence[Any]) -> Texts:
-    def text(label: Any) -> str:
-        if isinstance(label, str):
-            return str(label)
-        written = str(label).removesuffix(".0")
-        return "" if written in ("None", "nan", "<NA>", "NaT") else written
-
-    texts = {label: text(label) for label in set(labels)}
-    return tuple(map(texts.__getitem__, labels))
-
-
 def _sorted(classes: set[str]) -> Texts:
     """Numbers by size, as R orders the levels of a factor."""
     try:
@@ -174,7 +135,7 @@ def _sorted(classes: set[str]) -> Texts:
 
 def _matched(wanted: str | Sequence[Any], present: Texts) -> list[str]:
     spellings = {name.casefold(): name for name in present} | {name: name for name in present}
-    words = wanted.split(",") if isinstance(wanted, str) else list(_texts(wanted))
+    words = wanted.split(",") if isinstance(wanted, str) else list(class_names(wanted))
     found = []
     while words:
         # A class may have commas in its own name, so the longest run of words that names one counts.

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..comparing.labels import labelled
 from ..matrix import Indices, Matrix, MatrixLike, as_matrix
 from ..preparing.gaps import first_stage
 from ..preparing.options import PrepareOptions
@@ -22,7 +23,7 @@ from ..running.resources import single_threaded_blas
 from ..text import listed
 from . import cohort, splits
 from .models.model import Model, Predictions
-from .options import DEFAULT_FOLDS, METHODS, ClassifyOptions
+from .options import DEFAULT_FOLDS, ClassifyOptions
 from .result import Classification, DroppedColumn, Outcome
 from .training import Trainer, before_and_after_split
 
@@ -60,7 +61,8 @@ def classify(
         shrinkage=shrinkage,
     )
     preparing = PrepareOptions(prep=prep, missing=missing, seed=seed)
-    matrix = cohort.labelled(x.matrix if isinstance(x, Prepared) else as_matrix(x), labels)
+    matrix = x.matrix if isinstance(x, Prepared) else as_matrix(x)
+    matrix = matrix if labels is None else labelled(matrix, labels)
     steps = parse_steps(prep, matrix.transposed, seed)
     early, late = before_and_after_split(steps)
     names = cohort.chosen_classes(matrix.rows, classes)
@@ -176,9 +178,7 @@ class _Tally:
         self.notes |= dict.fromkeys(model.notes)
 
     def outcome(self) -> Outcome:
-        title = METHODS[self.method].replace("k", str(self.options.neighbours))
-        if self.options.shrinkage and self.method != "knn":
-            title += f" (shrinkage {self.options.shrinkage:g})"
+        title = self.options.title(self.method)
         dropped = tuple(replace(each, splits=self.drops[name]) for name, each in self.dropped.items())
         return Outcome(
             self.method, title, self.predicted, self.probabilities, self.tied, dropped, tuple(self.notes)

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from ..errors import InputError
 from ..options import Options, option
+from ..text import counted
 
 METHODS = {"knn": "k-NN", "qda": "QDA", "lda": "LDA"}
 """Each method's name in options, and in sentences."""
@@ -16,7 +17,9 @@ DEFAULT_MAX_CORRELATION = 0.9
 class ClassifyOptions(Options):
     command: ClassVar[str] = "classify"
 
-    method: str = option("knn", "knn, qda or lda; several, with commas, are compared.", metavar="METHODS")
+    method: str = option(
+        "knn", "knn (k-NN), qda or lda; several, with commas, are compared.", metavar="METHODS"
+    )
     classes: str | None = option(None, "Use only these classes, in this order.", metavar="A,B")
     folds: int | None = option(None, f"Stratified cross-validation.  [default: {DEFAULT_FOLDS}]", least=2)
     train_fraction: float | None = option(None, "Train on this share of the rows, picked as R picks.")
@@ -65,4 +68,10 @@ class ClassifyOptions(Options):
 
     @property
     def methods(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.method.lower().replace(",", " ").split()))
+        return tuple(dict.fromkeys(self.method.lower().replace("-", "").replace(",", " ").split()))
+
+    def title(self, method: str) -> str:
+        """Its name in sentences, with the option that sets it."""
+        if method == "knn":
+            return f"{METHODS[method]} ({counted(self.neighbours, 'neighbour')})"
+        return METHODS[method] + (f" (shrinkage {self.shrinkage:g})" if self.shrinkage else "")

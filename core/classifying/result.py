@@ -29,7 +29,7 @@ class Outcome:
 
     method: str
     title: str
-    """Such as '3-NN'."""
+    """Such as 'k-NN (3 neighbours)'."""
     predicted: Indices
     """Classes from 0; −1 for a row that could not be classified."""
     probabilities: Floats
@@ -58,6 +58,11 @@ class Classification:
     split: str
     """How the rows were split, in words."""
     outcomes: tuple[Outcome, ...]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Classification of {len(self.test):,} rows: {', '.join(each.title for each in self.outcomes)}>"
+        )
 
     @property
     def test_names(self) -> Texts:

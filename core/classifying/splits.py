@@ -55,6 +55,8 @@ def named_split(names: Texts, source: str | os.PathLike[str] | Sequence[Any]) ->
     from ..reading.joining.lists import find_listed
 
     training, absent = find_listed(source, names)
+    if "0" in absent and names[0] == "1":
+        raise InputError("--train-ids lists 0, but the rows are numbered from 1; add 1 to each position.")
     if not training:
         raise InputError(
             f"No name in --train-ids is that of a labelled row; it lists {listed(absent, 3)}, "

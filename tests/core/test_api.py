@@ -5,7 +5,7 @@ from inspect import signature
 import numpy as np
 import pytest
 
-from clustty.core import InputError, choose_k, classify, enrich, kmeans, prepare, read_matrix, tree
+from clustty.core import InputError, choose_k, classify, enrich, kmeans, labelled, prepare, read_matrix, tree
 from clustty.core.choosing.options import ChooseKOptions
 from clustty.core.classifying.options import ClassifyOptions
 from clustty.core.clustering.options import KMeansOptions
@@ -50,3 +50,21 @@ def test_common_slips_are_named(function):
         function("counts.csv", *k)
     with pytest.raises(InputError, match="seed must be a whole number, not None"):
         function(np.eye(3), *k, seed=None)
+
+
+def test_a_frame_is_clustered_against_its_labels():
+    iris = read_matrix("iris")
+    frame = iris.to_frame().assign(species=iris.rows.labels)
+    for labels in ("species", frame.species[::-1], frame[["species"]], iris.rows.labels):
+        assert kmeans(labelled(frame, labels), 3).facts()["errors"] == 16
+
+
+def test_positions_from_zero_are_not_taken_for_names():
+    with pytest.raises(InputError, match="numbered from 1"):
+        classify(np.eye(6), [*"aaabbb"], train_ids=np.array([0, 1, 3, 4]))
+
+
+@pytest.mark.parametrize("cut", [{"k": 2.5}, {"height": -1}, {"height": np.nan}])
+def test_a_later_cut_is_checked_as_the_first_is(cut):
+    with pytest.raises(InputError, match="must be"):
+        tree(np.eye(3)).cut(**cut)

@@ -46,3 +46,9 @@ def test_training_names_come_from_a_file(clustty, tmp_path):
     (tmp_path / "train.txt").write_text("\n".join(map(str, [*range(2, 150), 999])))
     facts = json.loads(clustty("classify", "iris", "--train-ids", tmp_path / "train.txt", "--json").stdout)
     assert facts["test_names"] == ["1", "150"] and "1 name not among the rows: 999" in facts["split"]
+
+
+def test_a_method_is_taken_by_the_name_that_reports_give_it(clustty):
+    assert (
+        "k-NN (5 neighbours): " in clustty("classify", "iris", "--method", "k-NN", "--neighbours", 5).stderr
+    )
