@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -43,10 +44,12 @@ def _show(run: Run, printer: Printer) -> None:
     assert choice is not None
     scores = choice.tables()["scores"]
     if printer.on_terminal:
-        from ..printing.choice_pictures import curves_picture, intra_scatters, tables_that_fit
+        from ..printing.choice_pictures import curves_picture, intra_scatters, silhouettes_picture
 
-        for table in tables_that_fit(scores, printer.console.width):
-            printer.table(table, most_rows=len(table))
+        # Without log_w, the usual scores fit 80 columns.
+        columns = {name: column for name, column in scores.columns.items() if name != "log_w"}
+        printer.table(replace(scores, columns=columns), most_rows=len(scores))
+        printer.picture(lambda width: silhouettes_picture(choice, run.job.preparing.seed, width))
         printer.picture(lambda width: intra_scatters(choice, width))
         printer.picture(lambda width: curves_picture(choice, width))
     else:

@@ -60,11 +60,13 @@ def _show_method(result: Classification, method: int, printer: Printer) -> None:
     outcome, scores = result.outcomes[method], result.scores(method)
     room = printer.console.width // _WIDTH_OF_A_COLUMN
 
-    def show(table: Table, most_rows: int = len(result.classes)) -> None:
-        printer.table(Table(f"{outcome.title} · {table.title}", table.columns), most_rows=most_rows)
+    def show(table: Table, most_rows: int = len(result.classes), export: str = "") -> None:
+        printer.table(
+            Table(f"{outcome.title} · {table.title}", table.columns), most_rows=most_rows, export=export
+        )
 
     if outcome.dropped:
-        show(report.dropped(result, method), _FEWEST_ROWS_SHOWN)
+        show(report.dropped(result, method), _FEWEST_ROWS_SHOWN, "dropped")
     rows = max(_FEWEST_ROWS_SHOWN, scores.count - scores.correct) if scores.count else _MOST_ROWS_SHOWN
     show(_readable(report.predictions(result, method), result, room), min(rows, _MOST_ROWS_SHOWN))
     if scores.count and len(result.classes) + 2 > room:
@@ -76,7 +78,7 @@ def _show_method(result: Classification, method: int, printer: Printer) -> None:
 
 def _readable(table: Table, result: Classification, room: int) -> Table:
     """With probabilities to three places; if the classes are too many, only that of the class predicted."""
-    columns = dict(table.columns)
+    columns = {name: column for name, column in table.columns.items() if name != "fold"}
     keys = [f"P({name})" for name in result.classes]
     columns |= {key: np.round(columns[key], 3) for key in keys}
     if len(columns) > room:

@@ -1,24 +1,22 @@
 """What a terminal shows of a choice of k."""
 
-from collections.abc import Iterator
+from rich.segment import Segment
 
 from ...core.choosing.result import ChoiceOfK
-from ...core.table import Table
-from ...core.text import column_text
+from ...core.choosing.silhouette import silhouette_widths
 from ...core.viewing.colours import cluster_colour
 from ...core.viewing.projection import Projection
 from ...core.viewing.view import View
 from ...tui.drawing.curves import curve_plot
 from ...tui.drawing.layers import Dots, Plot
 from ...tui.drawing.lines import TextLine, side_by_side
-from ...tui.drawing.look import Look
+from ...tui.drawing.look import Look, ink
 from ...tui.drawing.plots import Picture, draw_plot
+from ...tui.drawing.silhouettes import silhouette_lines
 
 _LEAST_WIDTH, _MOST_WIDTH, _GAP, _HEIGHT = 26, 60, 2, 15
 _MOST_ACROSS = 3
-_CELL_PADDING = 3
-_ONLY_IN_FILES = ("log_w",)
-"""Without it, the usual scores fit 80 columns."""
+_BARS_HEIGHT = 7
 
 
 def curves_picture(choice: ChoiceOfK, width: int) -> Picture:
@@ -44,21 +42,16 @@ def intra_scatters(choice: ChoiceOfK, width: int) -> Picture:
     return _grid(plots, width)
 
 
-def tables_that_fit(scores: Table, width: int) -> Iterator[Table]:
-    """The columns shared out over as many tables as it takes to cut no number short, each led by k."""
-    widths = {
-        name: _CELL_PADDING + max(len(name), *map(len, map(column_text([*column]), column)))
-        for name, column in scores.columns.items()
-        if name not in _ONLY_IN_FILES
-    }
-    groups = [["k"]]
-    for name in list(widths)[1:]:
-        if len(groups[-1]) > 1 and sum(widths[each] for each in [*groups[-1], name]) > width + 1:
-            groups.append(["k"])
-        groups[-1].append(name)
-    for place, names in enumerate(groups):
-        title = f"{scores.title}, continued" if place else scores.title
-        yield Table(title, {name: scores[name] for name in names})
+def silhouettes_picture(choice: ChoiceOfK, seed: int, width: int) -> Picture:
+    """A bar per row at the k that the silhouette picks, which shows the weak clusters."""
+    k = choice.best.get("silhouette")
+    if k is None:
+        return Picture([])
+    clustering = choice.clustering(k)
+    widths, clusters = silhouette_widths(clustering, seed=seed), clustering.history.assignment()
+    title = [Segment(f"Each row's silhouette at k = {k}", ink(bold=True)), Segment(", by cluster")]
+    bars = silhouette_lines(widths, clusters, min(width, 2 * _MOST_WIDTH), _BARS_HEIGHT, Look())
+    return Picture([title, *bars, []])
 
 
 def _grid(plots: list[Plot], width: int) -> Picture:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...core.running.progress import Progress, silent
 from ...core.table import Table, plain_values
-from ...core.text import printable
+from ...core.text import counted, printable
 from .glyphs import fitted
 
 if TYPE_CHECKING:
@@ -43,8 +43,10 @@ class Printer:
     def note(self, *lines: str) -> None:
         """What was decided, noticed or written."""
         if not self.quiet:
-            for line in lines:
-                click.secho(printable(line), file=fitted(sys.stderr), dim=True)
+            for line in map(printable, lines):
+                click.secho(
+                    _wrapped(line) if sys.stderr.isatty() else line, file=fitted(sys.stderr), dim=True
+                )
 
     def summary(self, *lines: str) -> None:
         """Findings in words. In a pipe they are notes, so that stdout is one table."""
@@ -53,14 +55,18 @@ class Printer:
         else:
             self.note(*lines)
 
-    def table(self, table: Table, *, main: bool = False, most_rows: int = 40) -> None:
-        """A terminal shows every table, up to `most_rows`; a pipe gets the `main` one, whole."""
-        if self.on_terminal:
-            from .rich_table import rich_table
+    def table(self, table: Table, *, main: bool = False, most_rows: int = 40, export: str = "") -> None:
+        """A terminal shows every table, up to `most_rows`; a pipe gets the `main` one, whole.
 
-            self.console.print(rich_table(table, most_rows))
-            if len(table) > most_rows:
-                self.console.line()
+        `export` is the name by which `-o` writes a table that no pipe gets.
+        """
+        if self.on_terminal:
+            from .rich_table import rich_tables
+
+            self.console.print(*rich_tables(table, most_rows, self.console.width))
+            if (hidden := len(table) - most_rows) > 0:
+                how = f"use -o {export}=FILE.tsv" if export else "pipe this, or use -o,"
+                self.console.print(f"… and {counted(hidden, 'more row')}; {how} for all.\n", style="dim")
         elif main and not self.as_json:
             from ...core.exporting.delimited import write_delimited
 
@@ -83,6 +89,14 @@ class Printer:
 
             with progress_bar() as report:
                 yield report
+
+
+def _wrapped(line: str) -> str:
+    """A terminal would break it inside a word."""
+    import textwrap
+    from shutil import get_terminal_size
+
+    return textwrap.fill(line, get_terminal_size().columns, break_long_words=False, break_on_hyphens=False)
 
 
 def _strict(value: Any) -> Any:

@@ -1,44 +1,72 @@
-"""A result table for a terminal."""
+"""A result table for a terminal. Text may be cut short to fit, but never a number or a heading."""
 
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from rich import box
+from rich.cells import cell_len
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from ...core.table import Table
-from ...core.text import column_text, counted, printable
+from ...core.table import Table, plain_values
+from ...core.text import column_text, printable
 from ...core.viewing.colours import cluster_colour
 
+_PADDING, _LEAST_TEXT, _LEAST_PROSE = 3, 12, 30
 
-def rich_table(table: Table, most_rows: int) -> RichTable:
-    shown = Table(table.title, {name: column[:most_rows] for name, column in table.columns.items()})
-    rows = list(islice(shown.rows(), most_rows))
-    hidden = len(table) - len(rows)
-    drawn = RichTable(
-        title=Text(printable(table.title), style="bold"),
-        title_justify="left",
-        caption=f"… and {counted(hidden, 'more row')}; pipe this, or use -o, for all." if hidden else None,
-        caption_justify="left",
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        min_width=max(len(table.title), 60 if hidden else 0),
+
+def rich_tables(table: Table, most_rows: int, width: int) -> Iterator[RichTable]:
+    """As many as it takes to hold all the columns, each led by the first."""
+    first, *others = (
+        _Column.of(name, plain_values(values[:most_rows])) for name, values in table.columns.items()
     )
-    for place, name in enumerate(table.columns):
-        is_text = any(isinstance(row[place], str) for row in rows)
-        is_prose = is_text and any(len(row[place] or "") > 30 for row in rows)
-        drawn.add_column(Text(printable(name)), justify="left" if is_text else "right", no_wrap=not is_prose)
-    texts = [column_text([row[place] for row in rows]) for place in range(len(table.columns))]
-    for row in rows:
-        drawn.add_row(
-            *(
-                _cell(name, value, text(value))
-                for name, value, text in zip(table.columns, row, texts, strict=True)
-            )
+    groups = [[first]]
+    for column in others:
+        if len(groups[-1]) > 1 and _width([*groups[-1], column]) > width:
+            groups.append([first])
+        groups[-1].append(column)
+    for place, columns in enumerate(groups):
+        title = Text(printable(table.title) + (", continued" if place else ""), style="bold")
+        drawn = RichTable(
+            title=title,
+            title_justify="left",
+            box=box.SIMPLE_HEAD,
+            pad_edge=False,
+            min_width=min(title.cell_len, width),
         )
-    return drawn
+        for column in columns:
+            justify = "left" if column.is_text else "right"
+            drawn.add_column(Text(column.heading), justify=justify, no_wrap=column.least == column.widest)
+        for cells in zip(*(column.cells for column in columns), strict=True):
+            drawn.add_row(*cells)
+        yield drawn
 
 
-def _cell(column: str, value: object, text: str) -> Text:
-    style = f"bold {cluster_colour(value - 1)}" if column == "cluster" and isinstance(value, int) else ""
-    return Text(text, style=style, no_wrap=True, overflow="ellipsis")
+@dataclass(frozen=True)
+class _Column:
+    heading: str
+    cells: list[Text]
+    is_text: bool
+
+    @classmethod
+    def of(cls, name: str, values: list[object]) -> "_Column":
+        def cell(value: object, text: str) -> Text:
+            cluster = value if name == "cluster" and isinstance(value, int) else 0
+            is_prose = len(text) > _LEAST_PROSE and " " in text
+            style = f"bold {cluster_colour(cluster - 1)}" if cluster else ""
+            return Text(text, style=style, no_wrap=not is_prose, overflow="ellipsis")
+
+        cells = [*map(cell, values, map(column_text(values), values))]
+        return cls(printable(name), cells, any(isinstance(value, str) for value in values))
+
+    @property
+    def widest(self) -> int:
+        return max([cell_len(self.heading), *(cell.cell_len for cell in self.cells)])
+
+    @property
+    def least(self) -> int:
+        return min(self.widest, max(_LEAST_TEXT, cell_len(self.heading))) if self.is_text else self.widest
+
+
+def _width(columns: list[_Column]) -> int:
+    return sum(column.least + _PADDING for column in columns) - 1

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from rich.console import Console
 
 from clustty.cli.printing.printer import Printer
 from clustty.core.table import Table
@@ -34,6 +35,29 @@ def test_decimals_line_up_and_a_blank_line_follows_the_caption(shown):
     text = shown(Table("Scores", {"sse": [680.8244, 25.8516, 3.0]}), "en_GB.UTF-8", 2)
     assert text.split()[3:5] == ["680.8", "25.9"]
     assert "… and 1 more row" in text and text.endswith("\n\n")
+
+
+def test_a_wide_table_is_split_and_only_text_is_cut_short(shown, monkeypatch):
+    monkeypatch.setattr(Printer, "console", property(lambda _: Console(width=36, height=9)))
+    table = Table("Wide", {"name": ["x" * 40], "silhouette": [0.5], "probability": [0.25], "rows": [123456]})
+    lines = [line.split() for line in shown(table, "en_GB.UTF-8", 1).splitlines() if line.strip("─ ")]
+    assert [[word.strip("x") for word in line] for line in lines] == [
+        ["Wide"],
+        ["name", "silhouette"],
+        ["…", "0.500"],
+        ["Wide,", "continued"],
+        ["name", "probability", "rows"],
+        ["…", "0.250", "123456"],
+    ]
+
+
+def test_many_labels_are_listed_per_cluster(clustty, monkeypatch):
+    monkeypatch.setattr(Printer, "on_terminal", True)
+    monkeypatch.setattr(Printer, "console", property(lambda _: Console(width=80)))
+    rows = [f"g{row},type{max(row, 2)},{row + 99 * (row > 3)}" for row in range(40)]
+    words = "kmeans", "-", "-k", 2, "--labels", "type"
+    text = " ".join(clustty(*words, stdin="\n".join(["id,type,x", *rows])).stdout.split())
+    assert "2 type2 type2 (3), type3 (1)" in text and "use -o misplaced=FILE.tsv for all" in text
 
 
 def test_a_terminal_without_unicode_gets_ascii(shown):

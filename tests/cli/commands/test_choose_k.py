@@ -3,9 +3,7 @@ import json
 import pytest
 from rich.console import Console
 
-from clustty.cli.printing.choice_pictures import tables_that_fit
 from clustty.cli.printing.printer import Printer
-from clustty.core.table import Table
 
 
 def test_json_holds_the_scores_that_were_asked_for(clustty):
@@ -30,6 +28,7 @@ def test_a_terminal_shows_every_curve_with_its_pick(clustty, monkeypatch, width)
     for text in (
         "SSE elbow: k = 2",
         "Silhouette: k = 2",
+        "Each row's silhouette at k = 2",
         "Gap: k = ",
         "coloured at k = ",
         "intra_penalised",
@@ -37,14 +36,6 @@ def test_a_terminal_shows_every_curve_with_its_pick(clustty, monkeypatch, width)
         assert text in shown
     assert "…" not in shown
     assert max(map(len, shown.splitlines())) <= width
-
-
-def test_a_wide_table_is_split_with_k_in_each_part():
-    scores = Table("Scores", {"k": [1], "silhouette": [0.5], "intra_scaled": [0.25]})
-    assert [list(each.columns) for each in tables_that_fit(scores, 20)] == [
-        ["k", "silhouette"],
-        ["k", "intra_scaled"],
-    ]
 
 
 def test_a_bad_range_is_refused_before_the_file_is_read(clustty):
