@@ -38,7 +38,7 @@ def test_decimals_line_up_and_a_blank_line_follows_the_caption(shown):
 
 
 def test_a_wide_table_is_split_and_only_text_is_cut_short(shown, monkeypatch):
-    monkeypatch.setattr(Printer, "console", property(lambda _: Console(width=36, height=9)))
+    monkeypatch.setattr(Printer, "console", property(lambda _: Console(width=38, height=9)))
     table = Table("Wide", {"name": ["x" * 40], "silhouette": [0.5], "probability": [0.25], "rows": [123456]})
     lines = [line.split() for line in shown(table, "en_GB.UTF-8", 1).splitlines() if line.strip("─ ")]
     assert [[word.strip("x") for word in line] for line in lines] == [
