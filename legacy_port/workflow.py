@@ -64,7 +64,7 @@ def normalise(genes: Genes, variant: Variant) -> Prepared:
     _refuse(genes, variant, out_of_range, "has values too large or too small to square; rescale it")
     if not variant.normalises:
         return read
-    step = StepReport("rows:unit-norm", *values.shape)
+    step = StepReport("rows:unit-norm", *values.shape, effect="scales each row to length 1")
     return Prepared.as_is(replace(read.matrix, values=unit_rows(values)), (*read.steps, step))
 
 
@@ -92,11 +92,11 @@ def _as_read(genes: Genes, variant: Variant) -> Prepared:
     matrix, steps = genes.matrix, []
     if not variant.keeps_repeats:
         matrix = matrix.take_rows(_rows_kept(genes, variant))
-        steps.append(StepReport("last-duplicate", *matrix.shape))
+        steps.append(StepReport("last-duplicate", *matrix.shape, effect="keeps the last row of each name"))
     blank = np.isnan(matrix.values)
     if variant.fills_blanks:
         matrix = replace(matrix, values=np.where(blank, 0.0, matrix.values))
-        steps.append(StepReport("blank-as-zero", *matrix.shape, f"{blank.sum():,} filled"))
+        steps.append(StepReport("blank-as-zero", *matrix.shape, f"{blank.sum():,} blanks read as 0"))
     elif blank.any():
         time = matrix.column_names[np.argwhere(blank)[0, 1]]
         advice = "fill it in, remove the gene, or give --variant blank-as-zero to read it as Perl does"

@@ -54,8 +54,8 @@ class Fitted:
     change: Change
 
     def apply(self, stage: Stage, progress: Progress) -> Stage:
-        stage = self.change.apply(stage, progress)
-        return stage.reporting(self.step.text) if self.step else stage
+        after = self.change.apply(stage, progress)
+        return after.reporting(self.step.text, self.step.effect(stage, after)) if self.step else after
 
 
 def fit_steps(

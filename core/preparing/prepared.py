@@ -17,9 +17,14 @@ class StepReport:
     columns: int
     """The shape after the step."""
     note: str = ""
+    """What it met on the way."""
+    effect: str = ""
+    """What it does, in words that go on from `step`."""
 
     def __str__(self) -> str:
-        return f"{self.step}: {self.rows:,} × {self.columns:,}" + (f" ({self.note})" if self.note else "")
+        if not self.effect:
+            return f"{self.step}: {self.note or f'{self.rows:,} × {self.columns:,}'}."
+        return f"{self.step} {self.effect}" + (f" ({self.note})." if self.note else ".")
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class SetAside:
     reason: str
 
     def __str__(self) -> str:
-        return f"Set aside {counted(len(self.names), self.axis[:-1])} ({self.reason}): {listed(self.names)}"
+        return f"Set aside {counted(len(self.names), self.axis[:-1])} ({self.reason}): {listed(self.names)}."
 
 
 @dataclass(frozen=True, eq=False)

@@ -128,10 +128,10 @@ class Stage:
     def remarking(self, remark: str) -> Stage:
         return replace(self, remarks=(*self.remarks, remark))
 
-    def reporting(self, step: str) -> Stage:
+    def reporting(self, step: str, effect: str = "") -> Stage:
         """Closes the record of a step."""
         rows, columns = (len(each) - np.count_nonzero(each) for each in (self.row_faults, self.column_faults))
-        report = StepReport(step, int(rows), int(columns), "; ".join(self.remarks))
+        report = StepReport(step, int(rows), int(columns), "; ".join(self.remarks), effect)
         return replace(self, reports=(*self.reports, report), remarks=())
 
     def require_something_left(self) -> None:

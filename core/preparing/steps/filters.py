@@ -60,7 +60,7 @@ def max_zeros(stage: Stage, step: Step, progress: Progress) -> Selection:
 def top_variance(stage: Stage, step: Step, progress: Progress) -> Selection:
     spread = moments(stage.values, step.axis, progress).sd
     if step.argument >= len(spread):
-        return Selection(step.on_rows, np.arange(len(spread)), "all kept")
+        return Selection(step.on_rows, np.arange(len(spread)))
     spread = np.nan_to_num(spread, nan=-1.0)
     last = np.partition(spread, -step.argument)[-step.argument]
     chosen = spread > last

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...running.progress import Progress
+from ...text import counted
 from ..stage import Change, Stage
 
 
@@ -21,7 +22,8 @@ class Argument:
 @dataclass(frozen=True)
 class Kind:
     name: str
-    help: str
+    effect: str
+    """Goes on from the step's name. `those` and `each` stand for its rows or columns."""
     fit: Callable[[Stage, Step, Progress], Change]
     argument: Argument | None = None
     directed: bool = True
@@ -35,6 +37,11 @@ class Kind:
     def usage(self) -> str:
         return f"{self.name}={self.argument.metavar}" if self.argument else self.name
 
+    @property
+    def help(self) -> str:
+        text = self.effect.format(those="those", each="each", value=self.argument and self.argument.metavar)
+        return f"{text[0].upper()}{text[1:]}."
+
 
 @dataclass(frozen=True)
 class Step:
@@ -44,6 +51,15 @@ class Step:
     """Whether it works on the rows that are analysed, which may be the file's columns."""
     argument: Any
     seed: int
+
+    def effect(self, before: Stage, after: Stage) -> str:
+        """What it did, in the file's own terms."""
+        noun, value = before.noun(self.on_rows), self.text.partition("=")[2].strip()
+        text = self.kind.effect.format(those=f"the {noun}s", each=f"each {noun}", value=value)
+        if not self.kind.selects:
+            return text
+        had, left = (len(stage.axis(self.on_rows)) for stage in (before, after))
+        return f"{text}, leaving {'all' if left == had else f'{left:,} of'} {counted(had, noun)}"
 
     @property
     def axis(self) -> int:

@@ -11,7 +11,7 @@ def test_the_output_reads_back_with_its_labels(clustty, tmp_path):
     prep = "rows:sample=60,cols:zscore"
     expected = prepare(read_matrix("iris"), prep).matrix
     written = clustty("prepare", "iris", "--prep", prep, "-o", tmp_path / "few.tsv")
-    assert not written.stdout and "cols:zscore: 60 × 4" in written.stderr
+    assert not written.stdout and "cols:zscore scales each column" in written.stderr
     assert clustty("prepare", "iris", "--prep", prep).stdout == (tmp_path / "few.tsv").read_text()
     found = read_matrix(tmp_path / "few.tsv", labels=expected.rows.label_key)
     assert (found.row_names, found.rows.labels) == (expected.row_names, expected.rows.labels)

@@ -83,9 +83,9 @@ def test_filtered_rows_leave_and_unusable_rows_stay():
         [[-1, 0, 1]],
     )
     assert data.notes == (
-        "rows:min-peak=0.1: 2 × 3",
-        "rows:zscore: 1 × 3",
-        "Set aside 1 row (constant, so no z-score): 1",
+        "rows:min-peak=0.1 keeps the rows whose largest value is at least 0.1, leaving 2 of 3 rows.",
+        "rows:zscore scales each row to mean 0 and sd 1.",
+        "Set aside 1 row (constant, so no z-score): 1.",
     )
 
 
