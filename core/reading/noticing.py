@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import islice
 
+import numpy as np
+
 from ..matrix import Axis, Matrix, Texts
 from ..text import counted, listed
 
@@ -15,7 +17,7 @@ _DATE = (
 )
 _MOST_MANGLED = 100
 _FLOAT = r"^[0-9][.,][0-9]+E\+[0-9]+$"
-_MAY_BE_MANGLED = re.compile(r"\n(?:[0-9]+[-./, ]|[A-Za-zä]{3,4}[- ][0-9]{2}\n).*")
+_MAY_BE_MANGLED = re.compile(r"\n(?:[0-9]+[-./, ].*|[A-Za-zä]{3,4}+[- ][0-9]{2}(?=\n))")
 
 
 def noticed(matrix: Matrix) -> Texts:
@@ -24,14 +26,15 @@ def noticed(matrix: Matrix) -> Texts:
 
 def _about(axis: Axis, noun: str) -> list[str]:
     notes = []
-    if len(set(axis.names)) < len(axis):
+    # On a million names, sorting their hashes is several times quicker than making a set of them.
+    if not np.diff(np.sort(np.fromiter(map(hash, axis.names), np.int64, len(axis)))).all():
         counts = Counter(axis.names)
         if blank := counts.pop("", 0):
             notes.append(f"{counted(blank, noun)} {'has' if blank == 1 else 'have'} no name.")
         if repeated := [name for name, count in counts.items() if count > 1]:
             how_many = counted(len(repeated), f"{noun} name is", f"{noun} names are")
             notes.append(f"{how_many} repeated, and every {noun} is kept: {listed(repeated, 3)}.")
-    suspects = "".join(_MAY_BE_MANGLED.findall("\n" + "\n\n".join(axis.names) + "\n"))
+    suspects = "".join(_MAY_BE_MANGLED.findall("\n" + "\n".join(axis.names) + "\n"))
     for pattern, kind in ((_DATE, "dates"), (_FLOAT, "numbers")) if suspects else ():
         mangled = re.findall(pattern, suspects, re.IGNORECASE | re.MULTILINE)
         # Where most names are dates, dates they are.
