@@ -117,4 +117,4 @@ def test_a_source_that_is_no_file(source, cause):
 
 def test_an_unknown_column_or_encoding_is_refused(refusal):
     assert "it has gene, a, b, c" in refusal(table(0, ROWS[0]), row_names="symbol")
-    assert "no encoding" in refusal(table(0, ROWS[0]), encoding="klingon")
+    assert "not text in klingon" in refusal(table(0, ROWS[0]), encoding="klingon")

@@ -32,7 +32,6 @@ SAME = {
     "no last line end": CLEAN[:-1],
     "BOM": "\ufeff" + CLEAN,
     "UTF-16": TABS.encode("utf-16"),
-    "UTF-16 without BOM": TABS.encode("utf-16-le"),
     "all quoted": '"' + CLEAN[:-1].replace(",", '","').replace("\n", '"\n"') + '"\n',
     "empty corner": ",a,b,c\n" + ROWS,
     "no corner": "a,b,c\n" + ROWS,
@@ -88,7 +87,18 @@ def test_accents_survive(read, encoding):
     assert (matrix.rows.title, matrix.column_names[0], matrix.row_names) == ("gène", "5 µM", ("rédA", "ø"))
 
 
-def test_another_encoding_can_be_named(read):
+@pytest.mark.parametrize("name", ["€", "±", "H₂O₂", "細胞"])
+def test_utf8_is_believed_however_odd_its_characters(read, name):
+    assert read(f"gene;a;b\nG0;4.15;0\n{name};-2.26;1\n").row_names == ("G0", name)
+
+
+def test_cyrillic_in_utf16_is_not_taken_for_binary(read):
+    assert read("ген,a\nбелок,1\nx,2\n".encode("utf-16")).row_names == ("белок", "x")
+
+
+def test_another_encoding_can_be_named(read, refusal):
+    assert "--encoding utf-16-le" in refusal(TABS.encode("utf-16-le"))
+    assert read(TABS.encode("utf-16-le"), encoding="utf-16-le").shape == read(TABS).shape
     assert read("ген,a\nбелок,1\nx,2\n".encode("cp1251"), encoding="cp1251").row_names == ("белок", "x")
 
 
