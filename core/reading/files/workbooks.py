@@ -2,9 +2,11 @@
 
 import csv
 import re
+from concurrent.futures import Future, wait
 from functools import reduce
 from io import BytesIO, StringIO
 from itertools import islice
+from threading import Thread
 from typing import Any
 from zipfile import ZipFile, is_zipfile
 
@@ -19,6 +21,8 @@ from .opening import File
 from .unpacking import refusing_damage
 
 _EXTENT = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
+_Loaded = tuple[list[str], str, Any]
+"""The names of all sheets, and the name and cells of the chosen one."""
 
 
 def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[File, list[Decision]]:
@@ -27,15 +31,12 @@ def sheet_as_text(file: File, wanted: str | None, progress: Progress) -> tuple[F
     progress(task, 0)
     with refusing_damage(file.name, "workbook"):
         _check_size(file)
-        workbook = CalamineWorkbook.from_filelike(file.rewound())
-        names = workbook.sheet_names
-        if wanted is not None and wanted not in names:
-            raise InputError(f"{file.name} has no sheet {wanted!r}; it has {listed(names, 12)}.")
-        name, sheet = (
-            (wanted, workbook.get_sheet_by_name(wanted, load_merged_cells=False))
-            if wanted
-            else _first_with_numbers(workbook)
-        )
+        # A sheet loads in one call, so cancelling leaves it behind on its thread.
+        loading: Future[_Loaded] = Future()
+        Thread(target=_load_into, args=(loading, file, wanted), daemon=True).start()
+        while wait([loading], timeout=0.1).not_done:
+            progress(task, 0)
+        names, name, sheet = loading.result()
         text = StringIO()
         margin = [""] * (sheet.start[1] if sheet.start else 0)
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -76,14 +77,25 @@ def _visible(workbook: CalamineWorkbook) -> list[str]:
     ] or workbook.sheet_names
 
 
-def _first_with_numbers(workbook: CalamineWorkbook) -> tuple[str, Any]:
-    visible = _visible(workbook)
-    for name in visible:
+def _load_into(loading: Future[_Loaded], file: File, wanted: str | None) -> None:
+    try:
+        loading.set_result(_load(file, wanted))
+    except BaseException as failure:
+        loading.set_exception(failure)
+
+
+def _load(file: File, wanted: str | None) -> _Loaded:
+    workbook = CalamineWorkbook.from_filelike(file.rewound())
+    names = workbook.sheet_names
+    if wanted is not None and wanted not in names:
+        raise InputError(f"{file.name} has no sheet {wanted!r}; it has {listed(names, 12)}.")
+    choices = [wanted] if wanted else _visible(workbook)
+    for name in choices:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         rows = islice(sheet.iter_rows(), 100) if sheet.height else ()
-        if sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 1:
-            return name, sheet
-    return visible[0], workbook.get_sheet_by_name(visible[0], load_merged_cells=False)
+        if len(choices) == 1 or sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 1:
+            return names, name, sheet
+    return names, choices[0], workbook.get_sheet_by_name(choices[0], load_merged_cells=False)
 
 
 def _cell_text(cell: object) -> str:

@@ -263,3 +263,18 @@ def test_a_packed_file_with_random_damage_is_read_or_refused(kind):
         except InputError:
             refused += 1
     assert refused
+
+
+def test_a_workbook_can_be_cancelled_while_its_sheet_loads(read, monkeypatch):
+    loading, released = threading.Event(), threading.Event()
+    monkeypatch.setattr(
+        "clustty.core.reading.files.workbooks._load", lambda *_: (loading.set(), released.wait(60))
+    )
+
+    def cancel(task, share):
+        if loading.is_set():
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read(PACKED["xlsx"], progress=cancel)
+    released.set()
