@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..matrix import Axis, Indices, Matrix
 from ..text import listed
 from .gene_sets import YEAST_SETS, GeneSet, GeneSets, read_gene_sets, yeast_go_slim
-from .matching import Matching, match_rows
+from .matching import Matching, gene_keys, match_rows
 from .result import Enrichment
 from .significance import benjamini_hochberg, hypergeometric_tail
 
@@ -41,7 +41,8 @@ def enrich(
     `annotate` lists files of further annotations to choose from.
     """
     clustering = clustering_of(result)
-    gene_sets, rows = _as_gene_sets(sets), _annotated(clustering.data.matrix, annotate).rows
+    rows = _annotated(clustering.data.matrix, annotate).rows
+    gene_sets = _as_gene_sets(sets, rows)
     matching = match_rows(rows, gene_sets, match)
     _require_matches(matching, rows, gene_sets)
     clusters = clustering.history.assignment(iteration)
@@ -85,14 +86,16 @@ def enrich(
     )
 
 
-def _as_gene_sets(sets: GeneSets | Mapping[str, Iterable[str]] | str | os.PathLike[str] | None) -> GeneSets:
+def _as_gene_sets(
+    sets: GeneSets | Mapping[str, Iterable[str]] | str | os.PathLike[str] | None, rows: Axis
+) -> GeneSets:
     if isinstance(sets, Mapping):
         return GeneSets.of(
             "the given sets", [GeneSet(str(name), "", [*map(str, sets[name])]) for name in sets]
         )
     if sets is None:
         return yeast_go_slim()
-    return sets if isinstance(sets, GeneSets) else read_gene_sets(sets)
+    return sets if isinstance(sets, GeneSets) else read_gene_sets(sets, gene_keys(rows))
 
 
 def _annotated(matrix: Matrix, files: Sequence[str]) -> Matrix:

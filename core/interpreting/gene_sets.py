@@ -6,7 +6,7 @@ import gzip
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count, dropwhile, zip_longest
@@ -88,8 +88,8 @@ def yeast_go_slim() -> GeneSets:
     return GeneSets.of(YEAST_SETS, _gmt_sets(sets), ((symbol, orf) for orf, symbol, _ in genes[1:]))
 
 
-def read_gene_sets(path: str | os.PathLike[str]) -> GeneSets:
-    """The form of the file is told from its content."""
+def read_gene_sets(path: str | os.PathLike[str], clustered: Container[str] = ()) -> GeneSets:
+    """Its form is told from its content, where the keys of `clustered` genes show what is a gene."""
     from ..reading.records import records
     from ..reading.text_files import read_text
 
@@ -101,16 +101,16 @@ def read_gene_sets(path: str | os.PathLike[str]) -> GeneSets:
     mapped = [cells for cells in rows if len(cells) > 5 and _SGD_ID.fullmatch(cells[2].strip())]
     mapped = [cells for cells in mapped if cells[3].strip().upper() in ("C", "F", "P")]
     if 2 * len(mapped) <= len(rows):
-        return GeneSets.of(source, _gmt_sets(_a_set_per_row(source, rows)))
+        return GeneSets.of(source, _gmt_sets(_a_set_per_row(source, rows, clustered)))
     synonyms = dict.fromkeys((other, cells[0]) for cells in mapped for other in cells[1:3])
     return GeneSets.of(source, _mapped_sets(mapped), synonyms)
 
 
-def _a_set_per_row(source: str, rows: list[list[str]]) -> list[list[str]]:
-    """A GMX file has a set per column, and a table of pairs has a gene per row."""
+def _a_set_per_row(source: str, rows: list[list[str]], clustered: Container[str]) -> list[list[str]]:
+    """Each as a name, a description and genes. A table of pairs has a gene per row."""
     widths = {len(cells) for cells in rows}
-    if len(rows) > 2 and max(widths) > 1 and all(_NO_DESCRIPTION.fullmatch(cell.strip()) for cell in rows[1]):
-        return [*map(list, zip_longest(*rows, fillvalue=""))]
+    if _has_a_set_per_column(rows, clustered):
+        return _described([*map(list, zip_longest(*rows, fillvalue=""))], clustered)
     if widths == {2}:
         first, second = ({*column} for column in zip(*rows, strict=True))
         titled = [bool(_TITLE_OF_GENES.fullmatch(title.strip())) for title in rows[0]]
@@ -127,18 +127,49 @@ def _a_set_per_row(source: str, rows: list[list[str]]) -> list[list[str]]:
         raise InputError(
             f"{source} seems to have a set a column; add a second row of `na`, as in a GMX file."
         )
-    return [[name, "", *genes] for name, *genes in rows] if _lacks_descriptions(rows) else rows
+    return _described(rows, clustered)
 
 
-def _lacks_descriptions(rows: list[list[str]]) -> bool:
-    """Whether the second cells are genes: single words, some of which other sets hold."""
-    seconds = {gene_key(cells[1]) for cells in rows if len(cells) > 1} - {"", "NA"}
-    if not seconds or any(" " in second for second in seconds):
+def _described(rows: list[list[str]], clustered: Container[str]) -> list[list[str]]:
+    return [[name, "", *genes] for name, *genes in rows] if _lacks_descriptions(rows, clustered) else rows
+
+
+def _has_a_set_per_column(rows: list[list[str]], clustered: Container[str]) -> bool:
+    """As in a GMX file: a row of `na` under the names, or genes down both sides and none along the top."""
+    width = max(map(len, rows), default=0)
+    if len(rows) < 3 or width < 2:
         return False
-    genes = {gene_key(gene) for cells in rows for gene in cells[2:]}
-    # A set may be described by the gene that it is named for, such as a transcription factor.
-    is_named_for = all(gene_key(cells[1]) in gene_key(cells[0]) for cells in rows if len(cells) > 1)
-    return 4 * len(seconds & genes) >= len(seconds) and not is_named_for
+    if all(_NO_DESCRIPTION.fullmatch(cell.strip()) for cell in rows[1]):
+        return True
+    left, right = (
+        [cells[place] for cells in rows[1:] if cells[place : place + 1] > [""]] for place in (0, width - 1)
+    )
+    # In a table of pairs, sets that are named for genes come many times each.
+    are_lists = all(_share(side, clustered) and 4 * len({*side}) > 3 * len(side) for side in (left, right))
+    return are_lists and len(rows[0]) == width and not _share(rows[0], clustered)
+
+
+def _lacks_descriptions(rows: list[list[str]], clustered: Container[str]) -> bool:
+    """Whether the second cells are genes: they are clustered about as often as the rest, or in other sets."""
+    rows = [cells for cells in rows if len(cells) > 1]
+    seconds = {gene_key(cells[1]) for cells in rows if not _NO_DESCRIPTION.fullmatch(cells[1].strip())} - {""}
+    if not seconds or 2 * sum(" " in second for second in seconds) > len(seconds):
+        return False
+    # A set may be described by its size, or by the gene that it is named for, such as a transcription factor.
+    if all(
+        gene_key(about) in (str(len(genes)), gene_key(name), *_words(name)) for name, about, *genes in rows
+    ):
+        return False
+    genes = {*map(gene_key, {gene for cells in rows for gene in cells[2:]})} - {""}
+    return 4 * _share(seconds, genes) >= 1 or 4 * _share(seconds, clustered) > _share(genes, clustered)
+
+
+def _words(name: str) -> list[str]:
+    return re.split(r"[\s_.:]+", gene_key(name))
+
+
+def _share(names: Collection[str], genes: Container[str]) -> float:
+    return sum(gene_key(name) in genes for name in names) / max(1, len(names))
 
 
 def _gmt_sets(rows: list[list[str]]) -> list[GeneSet]:

@@ -1,7 +1,7 @@
 """Which gene of the sets each row stands for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,15 +43,23 @@ def match_rows(rows: Axis, sets: GeneSets, column: str | None = None) -> Matchin
                 f"There is no column {column!r} to match by; choose from {listed([*columns], 12)}."
             )
         return _match(key or ROW_NAMES, columns[key or ROW_NAMES], rows.names, sets.gene_numbers)
-    # Rows that are merely numbered, and lengths or positions, would pass for Entrez ids.
+    matchings = (_match(key, texts, rows.names, sets.gene_numbers) for key, texts in _candidates(rows))
+    return max(matchings, key=lambda each: each.known_genes)
+
+
+def gene_keys(rows: Axis) -> set[str]:
+    """Every key by which a row might be found in gene sets."""
+    return {key for _, texts in _candidates(rows) for text in {*texts} for key in _keys(text)} - {""}
+
+
+def _candidates(rows: Axis) -> list[tuple[str, Texts]]:
+    """Rows that are merely numbered, and lengths or positions, would pass for Entrez ids."""
     names = ("",) * len(rows) if rows.names == Axis.numbered(len(rows)).names else rows.names
-    candidates = [(ROW_NAMES, names)] + [
+    return [(ROW_NAMES, names)] + [
         (key, texts)
         for key, texts in rows.annotations.items()
         if _TITLE_OF_IDS.search(key) or not all(text.isdecimal() for text in texts if text)
     ]
-    matchings = (_match(key, texts, rows.names, sets.gene_numbers) for key, texts in candidates)
-    return max(matchings, key=lambda each: each.known_genes)
 
 
 def _match(column: str, texts: Texts, names: Texts, numbers: Mapping[str, int]) -> Matching:
@@ -66,12 +74,13 @@ def _match(column: str, texts: Texts, names: Texts, numbers: Mapping[str, int]) 
 
 
 def _gene_of(text: str, numbers: Mapping[str, int]) -> int:
-    """By the whole text, else by the first of its parts that is known; −1 if none is."""
-    key = gene_key(text)
-    if key in numbers:
-        return numbers[key]
+    """−1 if it is not known."""
+    return next((numbers[key] for key in _keys(text) if key in numbers), -1)
+
+
+def _keys(text: str) -> Iterator[str]:
+    """The whole text, then each of its parts."""
+    yield (key := gene_key(text))
     for part in map(str.strip, _BETWEEN_NAMES.split(key)):
         versioned = _VERSIONED.fullmatch(part)
-        if (bare := versioned[1] if versioned else part) in numbers:
-            return numbers[bare]
-    return -1
+        yield versioned[1] if versioned else part

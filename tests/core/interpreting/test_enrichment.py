@@ -148,6 +148,8 @@ def test_a_tree_must_be_cut_and_then_finds_the_ribosome():
     "text",
     [
         "first\tsecond\nna\tna\nA\tC\nB\tD\nC\t\n",
+        "first\tsecond\nup at once\tlate\nA\tC\nB\tD\nC\t\n",
+        "first,second\nA,C\nB,D\nC,\n",
         "first,A\nfirst,B\nfirst,C\nsecond,C\nsecond,D\n",
         "gene_symbol;term\nA;first\nB;first\nC;first\nC;second\nD;second\n",
     ],
@@ -180,3 +182,21 @@ def test_other_tables_are_not_taken_for_a_gmt(tmp_path, text, cause):
 def test_a_gmt_without_descriptions_keeps_its_first_genes(tmp_path, text, sizes):
     (tmp_path / "sets.gmt").write_text(text)
     assert np.bincount(read_gene_sets(tmp_path / "sets.gmt").sets).tolist() == sizes
+
+
+@pytest.mark.parametrize(
+    ("text", "overlaps"),
+    [
+        ("one\tA\tB\ntwo\tC\tX\tY\nthree\tD\n", {"one": 2, "two": 1, "three": 1}),
+        ("GO:1\tX\tY\tZ\nGO:2\ta\tW\n", {"GO:2": 1}),
+        ("ABC1_up\tA\tB\nCD_down\tC\tD\tX\n", {"ABC1_up": 2, "CD_down": 2}),
+        ("A_targets\tA\tB\tX\nC_targets\tC\tD\n", {"A_targets": 1, "C_targets": 1}),
+        ("one\t2\tA\tB\ntwo\t1\tD\n", {"one": 2, "two": 1}),
+        ("A\t\tB\tC\nB\t\tC\tD\nC\t\tA\tB\n", {"A": 2, "B": 2, "C": 2}),
+        ("TF\ttarget\nA\tB\nA\tC\nA\tD\nB\tA\n", {"A": 3, "B": 1}),
+    ],
+)
+def test_the_clustered_names_show_which_cells_are_genes(tmp_path, text, overlaps):
+    (tmp_path / "sets.gmt").write_text(text)
+    found = enrich(clustered(["A", "B", "C|7", "D", "2", "1"], [0, 0, 0, 0, 1, 1]), tmp_path / "sets.gmt")
+    assert {name: hit["overlap"] for (_, name), hit in hits(found).items()} == overlaps
