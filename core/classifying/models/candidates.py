@@ -8,23 +8,26 @@ from numpy.typing import NDArray
 
 from ...clustering.distances import TIE
 from ...matrix import Floats, Indices
-from ...running.blocks import over_rows
+from ...running.blocks import over_rows, slices
 from .model import Training
 
 Singles = NDArray[np.float32]
-CandidateSearch: TypeAlias = "ProductSearch | KDTreeSearch"
+CandidateSearch: TypeAlias = "KDTreeSearch | ProductSearch | WideSearch"
 
 _MOST_COLUMNS_FOR_TREE, _FEWEST_ROWS_FOR_TREE = 8, 10_000
 _GROUP = 32
 """Training rows are ruled out in groups of this many, by the nearest of them."""
 _BOUNDS_PER_BLOCK = 1 << 23
 _BOUNDS_PER_PRODUCT = 1 << 17
+_COLUMNS_PER_BAND = 256
+_ALL = slice(None)
 
 
 def search_for(training: Training, count: int) -> CandidateSearch:
-    is_narrow = training.values.shape[1] <= _MOST_COLUMNS_FOR_TREE
-    kind = KDTreeSearch if is_narrow and len(training.rows) >= _FEWEST_ROWS_FOR_TREE else ProductSearch
-    return kind(training, count)
+    rows, columns = len(training.rows), training.values.shape[1]
+    if columns <= _MOST_COLUMNS_FOR_TREE and rows >= _FEWEST_ROWS_FOR_TREE:
+        return KDTreeSearch(training, count)
+    return WideSearch(training, count) if columns > rows else ProductSearch(training, count)
 
 
 class KDTreeSearch:
@@ -33,12 +36,13 @@ class KDTreeSearch:
     def __init__(self, training: Training, count: int) -> None:
         from scipy.spatial import KDTree
 
-        self.tree: Any = KDTree(training.values[training.rows], leafsize=32, balanced_tree=False)
+        self.tree: Any = KDTree(training.values[training.rows], 32, compact_nodes=False, balanced_tree=False)
         self.count = count
         self.points_at_once = 1024
 
-    def candidates(self, points: Floats) -> tuple[Indices, Indices]:
-        """Pairs of a point and a training row, among which are all of each point's neighbours."""
+    def candidates(self, values: Floats, rows: Indices) -> tuple[Indices, Indices]:
+        """Pairs of places in `rows` and in the training rows, among which are all the neighbours."""
+        points = values[rows]
         distances, others = self.tree.query(points, self.count + 1)
         reach = distances[:, -2] * (1 + TIE)
         clear, tied = np.flatnonzero(distances[:, -1] > reach), np.flatnonzero(distances[:, -1] <= reach)
@@ -55,36 +59,25 @@ class ProductSearch:
 
     def __init__(self, training: Training, count: int) -> None:
         values, rows = training.values, training.rows
-        self.count, self.size, width = count, len(rows), values.shape[1]
+        self.singles, self.count, self.size = _SinglePrecision(training), count, len(rows)
         self.points_at_once = max(32, min(256, _BOUNDS_PER_BLOCK // len(rows)))
-        # Near the data and at its scale, so that neither an offset nor a unit costs precision.
-        spread = values[rows[:: 1 + len(rows) // 32]]
-        self.origin = spread.mean(axis=0)
-        self.scale = 1 / max(float(np.abs(spread - self.origin).max()), 1e-150)
-        self.slack = (16 + 2 * width**0.5) * float(np.finfo(np.float32).eps)
         self.group = max(1, min(_GROUP, len(rows) // (16 * count)))
-        self.terms = np.empty((self.group * -(-len(rows) // self.group), width + 1), np.float32)
+        self.terms = np.empty((self.group * -(-len(rows) // self.group), values.shape[1] + 1), np.float32)
         self.terms[len(rows) :] = 0
 
         def convert(part: slice) -> None:
             terms = self.terms[: len(rows)][part]
-            terms[:, -1] = (1 - self.slack) * self._place(values[rows[part]], terms[:, :-1])
+            terms[:, :-1], norms = self.singles.of(values, rows[part])
+            terms[:, -1] = (1 - self.singles.slack) * norms
 
-        over_rows(convert, (len(rows), width))
+        over_rows(convert, (len(rows), values.shape[1]))
 
-    def candidates(self, points: Floats) -> tuple[Indices, Indices]:
-        with np.errstate(all="ignore"):
-            own = np.ones((len(points), self.terms.shape[1]), np.float32)
-            norms = self._place(points.copy(), own[:, :-1]).astype(float)
-            own[:, :-1] *= -2
-            bounds, lowest = self._bounds(own)
-            last = np.partition(lowest.T, self.count - 1, axis=1)[:, self.count - 1]
-            # A row within distance d of x has ‖y‖² ≤ 2‖x‖² + 2d², which limits the rounding in its bound.
-            limit = last + self.slack * (8 * norms + 6 * np.abs(last + norms)) + 1e-30
-            # Written so that an overflow, which gives NaN, rules nothing out.
-            limit = np.where(np.isfinite(limit), limit, np.nan)
-            groups, tested = np.nonzero(~(lowest > limit))
-            pairs, members = np.nonzero(~(bounds[groups, :, tested] > limit[tested, None]))
+    def candidates(self, values: Floats, rows: Indices) -> tuple[Indices, Indices]:
+        points, norms = self.singles.of(values, rows)
+        bounds, lowest = self._bounds(np.column_stack([-2 * points, np.ones(len(rows), np.float32)]))
+        limit = self.singles.limit(lowest, norms, self.count)
+        groups, tested = np.divmod(np.flatnonzero(~(lowest > limit)), max(1, len(rows)))
+        pairs, members = np.nonzero(~(bounds[groups, :, tested] > limit[tested, None]))
         tested, others = tested[pairs], groups[pairs] * self.group + members
         return tested[others < self.size], others[others < self.size]
 
@@ -102,8 +95,50 @@ class ProductSearch:
             bounds[first : first + step].min(axis=1, out=lowest[first : first + step])
         return bounds, lowest
 
-    def _place(self, points: Floats, out: Singles) -> Singles:
-        """Writes `points`, which it spoils, in the units of `terms`, and gives their squared norms."""
-        points -= self.origin
-        np.multiply(points, self.scale, out=out, casting="same_kind")
-        return np.einsum("ij,ij->i", out, out)
+
+class WideSearch:
+    """The same bounds, summed over bands of columns, since a wide matrix takes long to copy."""
+
+    def __init__(self, training: Training, count: int) -> None:
+        self.training, self.singles, self.count = training, _SinglePrecision(training), count
+        self.points_at_once = 512
+
+    def candidates(self, values: Floats, rows: Indices) -> tuple[Indices, Indices]:
+        training = self.training
+        products = np.zeros((len(training.rows), len(rows)), np.float32)
+        norms, their_norms = np.zeros(len(rows)), np.zeros(len(training.rows))
+        for band in slices(values.shape[1], _COLUMNS_PER_BAND):
+            points, squares = self.singles.of(values, rows, band)
+            others, their_squares = self.singles.of(training.values, training.rows, band)
+            products += others @ points.T
+            norms += squares
+            their_norms += their_squares
+        bounds = (1 - self.singles.slack) * their_norms[:, None] - 2 * products
+        others, tested = np.nonzero(~(bounds > self.singles.limit(bounds, norms, self.count)))
+        return tested, others
+
+
+class _SinglePrecision:
+    """Near the data and at its scale, so that neither an offset nor a unit costs precision."""
+
+    def __init__(self, training: Training) -> None:
+        spread = training.values[training.rows[:: 1 + len(training.rows) // 16]]
+        self.origin = spread.mean(axis=0)
+        self.scale = 1 / max(float(np.abs(spread - self.origin).max()), 1e-150)
+        self.slack = (16 + 2 * len(self.origin) ** 0.5) * float(np.finfo(np.float32).eps)
+
+    def of(self, values: Floats, rows: Indices, columns: slice = _ALL) -> tuple[Singles, Singles]:
+        """The rows, and their squared norms."""
+        doubles = values[rows, columns]
+        doubles -= self.origin[columns]
+        singles = np.multiply(
+            doubles, self.scale, out=np.empty(doubles.shape, np.float32), casting="same_kind"
+        )
+        return singles, np.einsum("ij,ij->i", singles, singles)
+
+    def limit(self, bounds: np.ndarray, norms: np.ndarray, count: int) -> Floats:
+        """Per point, the bound above which a row is no neighbour. An overflow's NaN rules nothing out."""
+        last, norms = np.partition(bounds.T, count - 1, axis=1)[:, count - 1], norms.astype(float)
+        # A row within distance d of x has ‖y‖² ≤ 2‖x‖² + 2d², which limits the rounding in its bound.
+        limit = last + self.slack * (8 * norms + 6 * np.abs(last + norms)) + 1e-30
+        return np.where(np.isfinite(limit), limit, np.nan)

@@ -39,20 +39,25 @@ class Neighbours:
         search = search_for(self.training, self.count)
         # An even number of blocks, so that even a few wide rows keep two threads busy.
         blocks = np.array_split(rows, 2 * (1 + len(rows) // (2 * search.points_at_once)))
-        parts = run_tasks(lambda block: self._vote(values[block], search), blocks, progress)
+        parts = run_tasks(lambda block: self._vote(values, block, search), blocks, progress)
         return Predictions(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _vote(self, points: Floats, search: CandidateSearch) -> tuple[Indices, Floats, NDArray[np.bool_]]:
-        tested, others = search.candidates(points)
-        distances = paired_squared_distances(points, tested, self.training.values, self.training.rows[others])
+    def _vote(
+        self, values: Floats, rows: Indices, search: CandidateSearch
+    ) -> tuple[Indices, Floats, NDArray[np.bool_]]:
+        with np.errstate(all="ignore"):
+            tested, others = search.candidates(values, rows)
+        distances = paired_squared_distances(
+            values, rows[tested], self.training.values, self.training.rows[others]
+        )
         order = np.lexsort((others, distances, tested))
         tested, others, distances = tested[order], others[order], distances[order]
-        last = distances[np.searchsorted(tested, np.arange(len(points))) + self.count - 1]
+        last = distances[np.searchsorted(tested, np.arange(len(rows))) + self.count - 1]
         voting = distances <= last[tested] * (1 + TIE)
         tested, choices = tested[voting], self.training.truth[others[voting]]
         classes = len(self.training.classes)
-        votes = np.bincount(tested * classes + choices, minlength=len(points) * classes).reshape(-1, classes)
+        votes = np.bincount(tested * classes + choices, minlength=len(rows) * classes).reshape(-1, classes)
         leading = votes == votes.max(axis=1, keepdims=True)
         winners = leading[tested, choices]
-        nearest = choices[winners][np.searchsorted(tested[winners], np.arange(len(points)))]
+        nearest = choices[winners][np.searchsorted(tested[winners], np.arange(len(rows)))]
         return nearest, votes / votes.sum(axis=1, keepdims=True), leading.sum(axis=1) > 1

@@ -60,15 +60,17 @@ def test_shrinkage_equals_its_definition(method, shrinkage, width):
         np.round,
     ],
 )
-@pytest.mark.parametrize("rows_for_tree", [0, 10**9])
-def test_neighbours_are_exact_at_any_scale(distort, rows_for_tree, monkeypatch):
+@pytest.mark.parametrize(
+    ("rows_for_tree", "known", "columns"), [(0, 2001, 5), (10**9, 2001, 5), (0, 90, 700)]
+)
+def test_neighbours_are_exact_at_any_scale(distort, rows_for_tree, known, columns, monkeypatch):
     monkeypatch.setattr(candidates, "_FEWEST_ROWS_FOR_TREE", rows_for_tree)
     rng = np.random.default_rng(0)
-    values, labels = distort(rng.normal(size=(2301, 5))), rng.integers(3, size=2001)
-    distances = cdist(values[2001:], values[:2001], "sqeuclidean")
+    values, labels = distort(rng.normal(size=(known + 300, columns))), rng.integers(3, size=known)
+    distances = cdist(values[known:], values[:known], "sqeuclidean")
     voting = distances <= np.sort(distances)[:, 3:4] * (1 + 1e-10)
     votes = voting @ np.eye(3)[labels]
-    found = classify(values[:2001], labels, predict=values[2001:], neighbours=4).probabilities
+    found = classify(values[:known], labels, predict=values[known:], neighbours=4).probabilities
     np.testing.assert_allclose(found, votes / votes.sum(axis=1, keepdims=True))
 
 
