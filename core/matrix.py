@@ -151,6 +151,8 @@ def as_matrix(data: MatrixLike) -> Matrix:
         raise InputError(f"The data must be a table, not its name; read it with read_matrix({str(data)!r}).")
     if hasattr(data, "select_dtypes"):
         return _from_frame(data)
+    if hasattr(data, "toarray"):
+        raise InputError("The data is a sparse matrix; give its .toarray().")
     try:
         present = cast("Any", data).astype(np.float64).filled(np.nan) if hasattr(data, "filled") else data
         values = np.ascontiguousarray(present, dtype=np.float64)

@@ -4,6 +4,7 @@ from inspect import signature
 
 import numpy as np
 import pytest
+from scipy.sparse import eye_array
 
 from clustty.core import InputError, choose_k, classify, enrich, kmeans, labelled, prepare, read_matrix, tree
 from clustty.core.choosing.options import ChooseKOptions
@@ -68,3 +69,8 @@ def test_positions_from_zero_are_not_taken_for_names():
 def test_a_later_cut_is_checked_as_the_first_is(cut):
     with pytest.raises(InputError, match="must be"):
         tree(np.eye(3)).cut(**cut)
+
+
+def test_a_sparse_matrix_is_named():
+    with pytest.raises(InputError, match="toarray"):
+        kmeans(eye_array(3), 2)
