@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from ..jobs.run import Run
     from ..trees.result import Tree
 
-_OF_EVERY_ITERATION = ("history", "iterations")
+OF_THE_WHOLE_RUN = ("history", "iterations", "matrix", "set_aside", "command", "run")
+"""The exports that are the same at every iteration."""
 
 
 def iteration_title(run: Run, view: View) -> str:
@@ -37,7 +38,7 @@ def iteration_tables(run: Run, view: View) -> Mapping[str, Table]:
     )
     tables = Report(stopped, run.cluster_names, shown_order(run, View(view.iteration))).tables()
     return LazyTables(
-        {name: partial(getitem, tables, name) for name in tables if name not in _OF_EVERY_ITERATION}
+        {name: partial(getitem, tables, name) for name in tables if name not in OF_THE_WHOLE_RUN}
     )
 
 

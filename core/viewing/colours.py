@@ -1,11 +1,13 @@
 """One colour per cluster, and the blue-white-red scale of values."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..errors import InputError
 from ..matrix import Floats
+from ..text import brief
 
 # All are xterm colours, so 256-colour terminals show them exactly. None is the heat map's blue or red.
 CLUSTER_COLOURS = (
@@ -67,6 +69,10 @@ class ColourLimits:
         if not np.isfinite(high - low):
             raise InputError(f"The colour limits are a low and a high value, such as -2,2, not {text!r}.")
         return cls(low, high)
+
+    def text(self, value: float) -> str:
+        """A value on the colour key, to as many decimals as the range calls for."""
+        return brief(round(value, 2 - math.floor(math.log10(self.high - self.low))), 12)
 
     def scaled(self, factor: float) -> "ColourLimits":
         middle, reach = (self.low + self.high) / 2, factor * (self.high - self.low) / 2

@@ -1,6 +1,5 @@
 """Values as coloured cells, two to a character, and the key to their colours."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -9,7 +8,6 @@ from rich.segment import Segment
 from rich.style import Style
 
 from ...core.matrix import Floats, Indices, Texts
-from ...core.text import brief
 from ...core.viewing.colours import HEAT_COLOURS, MISSING_COLOUR, ColourLimits
 from .binning import Bins
 from .lines import TextLine, axis_labels, merged_runs
@@ -105,8 +103,7 @@ def colour_key(limits: ColourLimits, width: int, look: Look) -> TextLine:
     """The two limits, with a scale `width` cells wide between them."""
     scale = np.tile(np.linspace(limits.low, limits.high, width), (slots_per_line(look), 1))
     [cells] = heat_lines(scale, np.zeros(len(scale), dtype=bool), limits, look)
-    decimals = 2 - math.floor(math.log10(limits.high - limits.low))
-    low, high = (brief(round(limit, decimals), 12) for limit in (limits.low, limits.high))
+    low, high = map(limits.text, (limits.low, limits.high))
     return [Segment(f"{low} ", ink(look.muted)), *cells, Segment(f" {high}", ink(look.muted))]
 
 

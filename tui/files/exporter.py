@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from textual.widgets import Input, Static
 
 from ...core.exporting.catalogue import FOLDER, ONE_LIST, Export, catalogue
+from ...core.exporting.in_view import OF_THE_WHOLE_RUN
 from ...core.exporting.targets import checked_targets
 from ...core.saving.archive import ENDING
 from ...core.text import listed
@@ -103,8 +104,9 @@ class Exporter(Dialog[None]):
         self._type(f"{stem}{'' if export.name == 'run' else '-' + self._name_of(export)}{export.endings[0]}")
         endings = " ".join("a folder/" if each == FOLDER else each for each in export.endings)
         state = self.state
-        if self._run is state.run and state.iteration < state.clustering.iterations:
-            endings += f" · at iteration {state.iteration}, as on screen, and not the final result"
+        is_early = self._run is state.run and state.iteration < state.clustering.iterations
+        if is_early and export.name not in OF_THE_WHOLE_RUN:
+            endings += f" · iteration {state.iteration} as on screen, not the final result"
         self.query_one("#endings", Static).update(plain(f" {endings}"))
 
     def _type(self, file: str) -> None:

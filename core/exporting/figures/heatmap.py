@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -15,9 +14,9 @@ from matplotlib.figure import Figure
 from ...comparing.runs import clusters_of
 from ...matrix import Floats, Indices
 from ...running.progress import Progress
-from ...text import brief, counted
+from ...text import counted
 from ...viewing.bins import bin_means, bin_starts
-from ...viewing.colours import HEAT_COLOURS, MISSING_COLOUR
+from ...viewing.colours import HEAT_COLOURS, MISSING_COLOUR, ColourLimits
 from ...viewing.order import shown_order
 from ...viewing.strips import Strip, strips_of
 from ...viewing.view import View
@@ -175,11 +174,10 @@ def _keys(
     drawn = figure.get_tightbbox()
     assert drawn is not None
     x, y = drawn.x1 + 0.2, page.height - 0.22
-    low, high = scale.get_clim()
+    limits = ColourLimits(*scale.get_clim())
     bar = figure.colorbar(scale, page.place(x + 0.1, y, 0.95, 0.09), orientation="horizontal", extend="both")
-    decimals = 2 - math.floor(math.log10(high - low))
-    ticks = [low, (low + high) / 2, high]
-    bar.set_ticks(ticks, labels=[brief(round(tick, decimals), 12).replace("-", "−") for tick in ticks])
+    ticks = np.linspace(limits.low, limits.high, 3).tolist()
+    bar.set_ticks(ticks, labels=[limits.text(tick).replace("-", "−") for tick in ticks])
     bar.ax.set_title(unit, size=7, pad=3)
     bar.ax.spines[:].set_linewidth(0.4)
     y, right = y - 0.3, x + 1.2
