@@ -108,26 +108,38 @@ def read_gene_sets(path: str | os.PathLike[str], clustered: Container[str] = ())
 
 def _a_set_per_row(source: str, rows: list[list[str]], clustered: Container[str]) -> list[list[str]]:
     """Each as a name, a description and genes. A table of pairs has a gene per row."""
-    widths = {len(cells) for cells in rows}
+    rows = [[*dropwhile(not_, map(str.strip, reversed(cells)))][::-1] for cells in rows]
+    rows = [*dropwhile(lambda cells: len(cells) == 1, rows)]  # Titles.
+    widths = {len(cells) for cells in rows} - {1}
     if _has_a_set_per_column(rows, clustered):
         return _described([*map(list, zip_longest(*rows, fillvalue=""))], clustered)
     if widths == {2}:
-        first, second = ({*column} for column in zip(*rows, strict=True))
-        titled = [bool(_TITLE_OF_GENES.fullmatch(title.strip())) for title in rows[0]]
-        genes_come_first = titled[0] if any(titled) else len(first) > len(second)
-        members = defaultdict(list)
-        for cells in rows[1:] if any(titled) else rows:
-            name, gene = reversed(cells) if genes_come_first else cells
-            members[name].append(gene)
-        return [[name, "", *genes] for name, genes in members.items()]
-    if len(widths) == 1 and 2 * len({cells[0] for cells in rows}) < len(rows):
+        return _from_pairs([cells for cells in rows if len(cells) == 2], clustered)
+    names = [cells[0] for cells in rows if cells[0]]
+    starts_with_genes = _share(names, clustered) > 0 and not _share([cells[-1] for cells in rows], clustered)
+    if len(widths) < 3 and (starts_with_genes or 4 * len({*names}) < 3 * len(names)):
         raise InputError(f"{source} has a gene a line; keep only its two columns of sets and of genes.")
-    has_holes = [not all(dropwhile(not_, reversed([cells[0], *cells[2:]]))) for cells in rows]
+    has_holes = [not all([cells[0], *cells[2:]]) for cells in rows]
     if 4 * sum(has_holes) > len(rows):
         raise InputError(
-            f"{source} seems to have a set a column; add a second row of `na`, as in a GMX file."
+            f"{source} has gaps in its lines, so it is no GMT file; if it has a set a column, "
+            "add a second row of `na`, as in a GMX file."
         )
     return _described(rows, clustered)
+
+
+def _from_pairs(rows: list[list[str]], clustered: Container[str]) -> list[list[str]]:
+    """The column of genes is titled so, or else has clustered genes, or else more different cells."""
+
+    def merit(place: int) -> tuple[bool, bool, int]:
+        cells = {pair[place] for pair in rows}
+        return bool(_TITLE_OF_GENES.fullmatch(rows[0][place])), _share(cells, clustered) > 0, len(cells)
+
+    of_genes = max((1, 0), key=merit)
+    members = defaultdict(list)
+    for pair in rows[1:] if merit(of_genes)[0] else rows:
+        members[pair[1 - of_genes]].append(pair[of_genes])
+    return [[name, "", *genes] for name, genes in members.items()]
 
 
 def _described(rows: list[list[str]], clustered: Container[str]) -> list[list[str]]:
@@ -139,20 +151,21 @@ def _has_a_set_per_column(rows: list[list[str]], clustered: Container[str]) -> b
     width = max(map(len, rows), default=0)
     if len(rows) < 3 or width < 2:
         return False
-    if all(_NO_DESCRIPTION.fullmatch(cell.strip()) for cell in rows[1]):
+    if all(_NO_DESCRIPTION.fullmatch(cell) for cell in rows[1]):
         return True
     left, right = (
         [cells[place] for cells in rows[1:] if cells[place : place + 1] > [""]] for place in (0, width - 1)
     )
     # In a table of pairs, sets that are named for genes come many times each.
     are_lists = all(_share(side, clustered) and 4 * len({*side}) > 3 * len(side) for side in (left, right))
-    return are_lists and len(rows[0]) == width and not _share(rows[0], clustered)
+    is_titled = len(rows[0]) == width and all(rows[0]) and not _share(rows[0], clustered)
+    return are_lists and is_titled and {*rows[0]}.isdisjoint(chain(*rows[2:]))
 
 
 def _lacks_descriptions(rows: list[list[str]], clustered: Container[str]) -> bool:
     """Whether the second cells are genes: they are clustered about as often as the rest, or in other sets."""
     rows = [cells for cells in rows if len(cells) > 1]
-    seconds = {gene_key(cells[1]) for cells in rows if not _NO_DESCRIPTION.fullmatch(cells[1].strip())} - {""}
+    seconds = {gene_key(cells[1]) for cells in rows if not _NO_DESCRIPTION.fullmatch(cells[1])} - {""}
     if not seconds or 2 * sum(" " in second for second in seconds) > len(seconds):
         return False
     # A set may be described by its size, or by the gene that it is named for, such as a transcription factor.
@@ -176,7 +189,7 @@ def _gmt_sets(rows: list[list[str]]) -> list[GeneSet]:
     sets = []
     for cells in rows:
         if len(cells) > 2:
-            name, about = cells[0].strip(), cells[1].strip()
+            name, about = cells[:2]
             about = "" if about.lower() in ("na", "n/a", "null") else about
             # g:Profiler, for one, puts the identifier first and the readable name second.
             swapped = about and _TERM_ID.fullmatch(name) and not about.startswith("http")

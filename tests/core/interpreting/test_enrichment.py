@@ -150,6 +150,9 @@ def test_a_tree_must_be_cut_and_then_finds_the_ribosome():
         "first\tsecond\nna\tna\nA\tC\nB\tD\nC\t\n",
         "first\tsecond\nup at once\tlate\nA\tC\nB\tD\nC\t\n",
         "first,second\nA,C\nB,D\nC,\n",
+        "My lists,,\nfirst,second,\nA,C,\nB,D,\nC,,\n",
+        "sep=,\nfirst,A,\nfirst ,B,\nfirst,C,\nsecond,C,\nsecond,D,\n",
+        "A,first\nB,first\nC,first\nC,second\nD,second\n" + "".join(f"X,other {n}\n" for n in range(5)),
         "first,A\nfirst,B\nfirst,C\nsecond,C\nsecond,D\n",
         "gene_symbol;term\nA;first\nB;first\nC;first\nC;second\nD;second\n",
     ],
@@ -163,7 +166,11 @@ def test_sets_in_columns_or_in_pairs(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("s,M1,A\ns,M1,B\ns,M1,C\n", "a gene a line"), ("s,t,u\nA,B,C\n,C,D\n,D,A\n", "a set a column")],
+    [
+        ("s,M1,A\ns,M1,B\ns,M1,C\n", "a gene a line"),
+        ("s,A,x\ns,B\nt,C,y\nt,D\n", "a gene a line"),
+        ("s,t,u\nA,B,C\n,C,D\n,D,A\n", "a set a column"),
+    ],
 )
 def test_other_tables_are_not_taken_for_a_gmt(tmp_path, text, cause):
     (file := tmp_path / "sets.csv").write_text(text)
@@ -193,6 +200,7 @@ def test_a_gmt_without_descriptions_keeps_its_first_genes(tmp_path, text, sizes)
         ("A_targets\tA\tB\tX\nC_targets\tC\tD\n", {"A_targets": 1, "C_targets": 1}),
         ("one\t2\tA\tB\ntwo\t1\tD\n", {"one": 2, "two": 1}),
         ("A\t\tB\tC\nB\t\tC\tD\nC\t\tA\tB\n", {"A": 2, "B": 2, "C": 2}),
+        ("X\tY\tZ\nA\tZ\tB\nB\tY\tC\n", {"A": 1, "B": 1}),
         ("TF\ttarget\nA\tB\nA\tC\nA\tD\nB\tA\n", {"A": 3, "B": 1}),
     ],
 )
@@ -200,3 +208,9 @@ def test_the_clustered_names_show_which_cells_are_genes(tmp_path, text, overlaps
     (tmp_path / "sets.gmt").write_text(text)
     found = enrich(clustered(["A", "B", "C|7", "D", "2", "1"], [0, 0, 0, 0, 1, 1]), tmp_path / "sets.gmt")
     assert {name: hit["overlap"] for (_, name), hit in hits(found).items()} == overlaps
+
+
+def test_a_table_of_genes_is_not_taken_for_sets_named_after_them(tmp_path):
+    (tmp_path / "genes.csv").write_text("orf,module,distance\nA,1,0.5\nB,1,0.7\nC,2,0.1\n")
+    with pytest.raises(InputError, match="a gene a line"):
+        enrich(clustered("ABC", [0, 0, 1]), tmp_path / "genes.csv")
