@@ -54,7 +54,7 @@ def with_labels_of(matrix: Matrix, file: File, column: str = "", *, either_axis:
     file = sheets[0]
     lines = [] if is_parquet(file) else [line.strip() for line in lines_in(file) if line.strip()]
     if is_cls(lines):
-        return _labelled(matrix, "class", _cls_labels(file.name, lines, matrix))
+        return _with_cls(matrix, file.name, lines)
     if lines[:1] == ["#numeric"]:
         raise InputError(f"{file.name} is a CLS file of measurements; labels have to be classes.")
     match = match_table(tables_of(sheets), matrix)
@@ -157,9 +157,11 @@ def _column_of_classes(match: Match) -> int:
     raise InputError(f"{match.name} has several columns ({choices}); choose one with --labels FILE:COLUMN.")
 
 
-def _cls_labels(name: str, lines: Sequence[str], matrix: Matrix) -> list[str]:
+def _with_cls(matrix: Matrix, name: str, lines: Sequence[str]) -> Matrix:
     """CLS has no names: it labels the samples in order."""
     sizes, classes, labels = lines[0].split(), lines[1][1:].split(), " ".join(lines[2:]).split()
+    if str(len(classes)) != sizes[1]:
+        classes = lines[1][1:].strip().split("\t")  # Between tabs, a name may hold spaces.
     if (str(len(labels)), str(len(classes))) != (sizes[0], sizes[1]):
         raise InputError(
             f"{name} declares {sizes[0]} samples in {sizes[1]} classes, but lists {len(labels)} in "
@@ -174,9 +176,15 @@ def _cls_labels(name: str, lines: Sequence[str], matrix: Matrix) -> list[str]:
     seen = [*dict.fromkeys(labels)]
     numbered = {str(place): each for place, each in enumerate(classes)}
     if set(seen) <= set(classes):
-        return labels
+        return _labelled(matrix, "class", labels)
     if len(seen) > len(classes):
         raise InputError(f"{name} names {len(classes)} classes but uses {len(seen)} labels; correct it.")
     # Numbers count the classes from 0; any other labels stand for them in order of appearance.
-    meaning = numbered if set(seen) <= set(numbered) else dict(zip(seen, classes, strict=False))
-    return [meaning[label] for label in labels]
+    in_order = dict(zip(seen, classes, strict=False))
+    meaning = numbered if set(seen) <= set(numbered) else in_order
+    if disputed := next((label for label in seen if meaning[label] != in_order[label]), None):
+        matrix = matrix.noting(
+            f"In {name}, {disputed} is read as {meaning[disputed]}, counting from 0, but GSEA would read it "
+            f"as {in_order[disputed]}; if that is meant, write the classes' names in place of the numbers."
+        )
+    return _labelled(matrix, "class", [meaning[label] for label in labels])

@@ -204,3 +204,11 @@ def test_text_and_tables_are_unpacked_and_decoded(write):
     name = write(gzip.compress("a;é\r\n1;2\r\n".encode("utf-16")))
     assert read_text(name) == "a;é\n1;2\n"
     assert read_tables(name)[0].rows == [["a", "é"], ["1", "2"]]
+
+
+def test_a_cls_file_whose_numbers_have_two_readings_says_so(read, write):
+    table = "id,a\ns1,1\ns2,2\ns3,3\n"
+    matrix = read(table, labels=write("3\t2\t1\n#\tnon smoker\tsmoker\n1\t0\t0\n", "x.cls"))
+    assert matrix.rows.labels == ("smoker", "non smoker", "non smoker")
+    assert "1 is read as smoker" in matrix.notes[0] and "GSEA" in matrix.notes[0]
+    assert read(table, labels=write("3 2 1\n# a b\n0 1 0\n", "x.cls")).notes == ()
