@@ -89,8 +89,9 @@ def classify(
         else:
             split = splits.stratified_folds(truth, folds or DEFAULT_FOLDS, seed)
     plan = [*late, None] if late or not stage.complete or stage.row_faults.any() else []
+    shared = {} if split.count > 1 and not plan else None
     with single_threaded_blas():
-        return _evaluate(Trainer(stage, truth, names, plan, preparing, options), split, progress)
+        return _evaluate(Trainer(stage, truth, names, plan, preparing, options, shared), split, progress)
 
 
 def _needed_columns(matrix: Matrix, fitted: Sequence[Fitted]) -> Indices:

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from ..errors import InputError
 from ..options import Options, option
-from ..text import counted
 
 METHODS = {"knn": "k-NN", "qda": "QDA", "lda": "LDA"}
 """Each method's name in options, and in sentences."""
@@ -73,5 +72,5 @@ class ClassifyOptions(Options):
     def title(self, method: str) -> str:
         """Its name in sentences, with the option that sets it."""
         if method == "knn":
-            return f"{METHODS[method]} ({counted(self.neighbours, 'neighbour')})"
+            return f"{METHODS[method]} (k = {self.neighbours})"
         return METHODS[method] + (f" (shrinkage {self.shrinkage:g})" if self.shrinkage else "")

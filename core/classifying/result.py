@@ -29,7 +29,7 @@ class Outcome:
 
     method: str
     title: str
-    """Such as 'k-NN (3 neighbours)'."""
+    """Such as 'k-NN (k = 3)'."""
     predicted: Indices
     """Classes from 0; −1 for a row that could not be classified."""
     probabilities: Floats

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -59,6 +60,7 @@ class Trainer:
     """Empty if there are neither steps nor gaps."""
     preparing: PrepareOptions
     options: ClassifyOptions
+    shared: dict[str, Any] | None
 
     def train(self, rows: Indices, progress: Progress) -> Trained:
         share = 1 / (len(self.options.methods) + bool(self.steps))
@@ -69,7 +71,9 @@ class Trainer:
             truth = truth[stage.usable]
             rows = np.arange(len(truth))
         prefix = stage.noun(False)[:3] + "s"
-        training = Training(stage.ready, rows, truth, self.classes, stage.matrix.column_names, prefix)
+        training = Training(
+            stage.ready, rows, truth, self.classes, stage.matrix.column_names, prefix, self.shared
+        )
         if np.count_nonzero(training.sizes) < 2:
             raise InputError(
                 f"The training rows are all of class {self.classes[truth[0]]}; train on two classes or more."

@@ -8,26 +8,29 @@ from numpy.typing import NDArray
 
 from ...clustering.distances import TIE
 from ...matrix import Floats, Indices
-from ...running.blocks import over_rows, slices
+from ...preparing.components import cross_products
+from ...running.blocks import over_rows
+from ...running.progress import Progress
 from .model import Training
 
 Singles = NDArray[np.float32]
-CandidateSearch: TypeAlias = "KDTreeSearch | ProductSearch | WideSearch"
+CandidateSearch: TypeAlias = "KDTreeSearch | ProductSearch | GramSearch"
 
 _MOST_COLUMNS_FOR_TREE, _FEWEST_ROWS_FOR_TREE = 8, 10_000
 _GROUP = 32
 """Training rows are ruled out in groups of this many, by the nearest of them."""
 _BOUNDS_PER_BLOCK = 1 << 23
 _BOUNDS_PER_PRODUCT = 1 << 17
-_COLUMNS_PER_BAND = 256
 _ALL = slice(None)
 
 
-def search_for(training: Training, count: int) -> CandidateSearch:
+def search_for(training: Training, count: int, progress: Progress) -> CandidateSearch:
     rows, columns = len(training.rows), training.values.shape[1]
     if columns <= _MOST_COLUMNS_FOR_TREE and rows >= _FEWEST_ROWS_FOR_TREE:
         return KDTreeSearch(training, count)
-    return WideSearch(training, count) if columns > rows else ProductSearch(training, count)
+    if training.shared is not None and columns > rows:
+        return GramSearch(training, count, training.shared, progress)
+    return ProductSearch(training, count)
 
 
 class KDTreeSearch:
@@ -67,15 +70,15 @@ class ProductSearch:
 
         def convert(part: slice) -> None:
             terms = self.terms[: len(rows)][part]
-            terms[:, :-1], norms = self.singles.of(values, rows[part])
-            terms[:, -1] = (1 - self.singles.slack) * norms
+            terms[:, :-1] = points = self.singles.of(values, rows[part])
+            terms[:, -1] = (1 - self.singles.slack) * np.vecdot(points, points)
 
         over_rows(convert, (len(rows), values.shape[1]))
 
     def candidates(self, values: Floats, rows: Indices) -> tuple[Indices, Indices]:
-        points, norms = self.singles.of(values, rows)
+        points = self.singles.of(values, rows)
         bounds, lowest = self._bounds(np.column_stack([-2 * points, np.ones(len(rows), np.float32)]))
-        limit = self.singles.limit(lowest, norms, self.count)
+        limit = self.singles.limit(lowest, np.vecdot(points, points), self.count)
         groups, tested = np.divmod(np.flatnonzero(~(lowest > limit)), max(1, len(rows)))
         pairs, members = np.nonzero(~(bounds[groups, :, tested] > limit[tested, None]))
         tested, others = tested[pairs], groups[pairs] * self.group + members
@@ -96,25 +99,31 @@ class ProductSearch:
         return bounds, lowest
 
 
-class WideSearch:
-    """The same bounds, summed over bands of columns, since a wide matrix takes long to copy."""
+class GramSearch:
+    """The same bounds, from one product of every two rows that serves all the folds.
 
-    def __init__(self, training: Training, count: int) -> None:
-        self.training, self.singles, self.count = training, _SinglePrecision(training), count
-        self.points_at_once = 512
+    Nothing leaks through it, since the bounds decide only which distances are measured.
+    """
+
+    points_at_once = 256
+
+    def __init__(self, training: Training, count: int, shared: dict[str, Any], progress: Progress) -> None:
+        if "gram" not in shared:
+            singles, (rows, columns) = _SinglePrecision(training), training.values.shape
+
+            def band(part: slice) -> Any:
+                return singles.of(training.values, np.arange(rows), part).T
+
+            shared["gram"] = singles, cross_products(band, columns, rows, progress)
+        self.singles, self.gram = shared["gram"]
+        self.others, self.count = training.rows, count
 
     def candidates(self, values: Floats, rows: Indices) -> tuple[Indices, Indices]:
-        training = self.training
-        products = np.zeros((len(training.rows), len(rows)), np.float32)
-        norms, their_norms = np.zeros(len(rows)), np.zeros(len(training.rows))
-        for band in slices(values.shape[1], _COLUMNS_PER_BAND):
-            points, squares = self.singles.of(values, rows, band)
-            others, their_squares = self.singles.of(training.values, training.rows, band)
-            products += others @ points.T
-            norms += squares
-            their_norms += their_squares
-        bounds = (1 - self.singles.slack) * their_norms[:, None] - 2 * products
-        others, tested = np.nonzero(~(bounds > self.singles.limit(bounds, norms, self.count)))
+        norms = self.gram.diagonal()
+        bounds = (1 - self.singles.slack) * norms[self.others, None] - 2 * self.gram[
+            np.ix_(self.others, rows)
+        ]
+        others, tested = np.nonzero(~(bounds > self.singles.limit(bounds, norms[rows], self.count)))
         return tested, others
 
 
@@ -127,14 +136,10 @@ class _SinglePrecision:
         self.scale = 1 / max(float(np.abs(spread - self.origin).max()), 1e-150)
         self.slack = (16 + 2 * len(self.origin) ** 0.5) * float(np.finfo(np.float32).eps)
 
-    def of(self, values: Floats, rows: Indices, columns: slice = _ALL) -> tuple[Singles, Singles]:
-        """The rows, and their squared norms."""
+    def of(self, values: Floats, rows: Indices, columns: slice = _ALL) -> Singles:
         doubles = values[rows, columns]
         doubles -= self.origin[columns]
-        singles = np.multiply(
-            doubles, self.scale, out=np.empty(doubles.shape, np.float32), casting="same_kind"
-        )
-        return singles, np.einsum("ij,ij->i", singles, singles)
+        return np.multiply(doubles, self.scale, out=np.empty(doubles.shape, np.float32), casting="same_kind")
 
     def limit(self, bounds: np.ndarray, norms: np.ndarray, count: int) -> Floats:
         """Per point, the bound above which a row is no neighbour. An overflow's NaN rules nothing out."""

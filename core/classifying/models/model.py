@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ class Training:
     columns: Texts
     column_prefix: str
     """How `--prep` speaks of these columns: 'cols', or 'rows' if the file was transposed."""
+    shared: dict[str, Any] | None = None
+    """If every fold has the same `values`, a place for what is worked out from them just once."""
 
     @cached_property
     def sizes(self) -> Indices:

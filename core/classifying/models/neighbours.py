@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...clustering.distances import TIE, paired_squared_distances
 from ...errors import InputError
 from ...matrix import Floats, Indices, Texts
-from ...running.progress import Progress
+from ...running.progress import Progress, part_of
 from ...running.threads import run_tasks
 from ...text import counted
 from ..options import ClassifyOptions
@@ -36,7 +36,8 @@ class Neighbours:
     notes: Texts = ()
 
     def predict(self, values: Floats, rows: Indices, progress: Progress) -> Predictions:
-        search = search_for(self.training, self.count)
+        with np.errstate(all="ignore"):
+            search = search_for(self.training, self.count, part_of(progress, "Measuring distances", 0, 0))
         # An even number of blocks, so that even a few wide rows keep two threads busy.
         blocks = np.array_split(rows, 2 * (1 + len(rows) // (2 * search.points_at_once)))
         parts = run_tasks(lambda block: self._vote(values, block, search), blocks, progress)

@@ -49,29 +49,40 @@ def test_shrinkage_equals_its_definition(method, shrinkage, width):
     np.testing.assert_allclose(found, softmax([log_odds(rows) for rows in groups], axis=0).T, atol=1e-10)
 
 
-@pytest.mark.parametrize(
-    "distort",
-    [
-        lambda x: x,
-        lambda x: x * 1e-60,
-        lambda x: x + 1e9,
-        lambda x: x + 1e6 * (x[:, :1] > 0),
-        lambda x: np.where(x > 3.3, 1e100, x),
-        np.round,
-    ],
-)
-@pytest.mark.parametrize(
-    ("rows_for_tree", "known", "columns"), [(0, 2001, 5), (10**9, 2001, 5), (0, 90, 700)]
-)
-def test_neighbours_are_exact_at_any_scale(distort, rows_for_tree, known, columns, monkeypatch):
+DISTORTIONS = [
+    lambda x: x,
+    lambda x: x * 1e-60,
+    lambda x: x + 1e9,
+    lambda x: x + 1e6 * (x[:, :1] > 0),
+    lambda x: np.where(x > 3.3, 1e100, x),
+    np.round,
+]
+
+
+def vote_shares(tested, known, labels):
+    distances = cdist(tested, known, "sqeuclidean")
+    votes = (distances <= np.sort(distances)[:, 3:4] * (1 + 1e-10)) @ np.eye(3)[labels]
+    return votes / votes.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("distort", DISTORTIONS)
+@pytest.mark.parametrize("rows_for_tree", [0, 10**9])
+def test_neighbours_are_exact_at_any_scale(distort, rows_for_tree, monkeypatch):
     monkeypatch.setattr(candidates, "_FEWEST_ROWS_FOR_TREE", rows_for_tree)
     rng = np.random.default_rng(0)
-    values, labels = distort(rng.normal(size=(known + 300, columns))), rng.integers(3, size=known)
-    distances = cdist(values[known:], values[:known], "sqeuclidean")
-    voting = distances <= np.sort(distances)[:, 3:4] * (1 + 1e-10)
-    votes = voting @ np.eye(3)[labels]
-    found = classify(values[:known], labels, predict=values[known:], neighbours=4).probabilities
-    np.testing.assert_allclose(found, votes / votes.sum(axis=1, keepdims=True))
+    values, labels = distort(rng.normal(size=(2301, 5))), rng.integers(3, size=2001)
+    found = classify(values[:2001], labels, predict=values[2001:], neighbours=4).probabilities
+    np.testing.assert_allclose(found, vote_shares(values[2001:], values[:2001], labels))
+
+
+@pytest.mark.parametrize("distort", DISTORTIONS)
+def test_folds_that_share_one_product_have_their_own_neighbours(distort):
+    rng = np.random.default_rng(0)
+    values, labels = distort(rng.normal(size=(90, 2000))), rng.integers(3, size=90)
+    result = classify(values, labels, folds=3, neighbours=4)
+    for tested in (result.folds == fold for fold in range(3)):
+        expected = vote_shares(values[tested], values[~tested], labels[~tested])
+        np.testing.assert_allclose(result.probabilities[tested], expected)
 
 
 def test_a_tied_vote_goes_to_the_nearest_of_the_tied_classes():
