@@ -164,17 +164,6 @@ def test_names_that_our_exports_guard_come_back_as_they_were(read):
         "gene,baseMean,log2FoldChange,padj,a,b,c\ng1,2,0.5,0.1,1,2,3\ng2,5,0.2,0.7,4,5,6\n",
         "gene,Strand,Start,End,a,b,c\ng1,+,100,200,1,2,3\ng2,-,300,400,4,5,6\n",
         "gene,a,b,c\nLabel,0,0,1\nBatch,1,2,2\ng1,1,2,3\ng2,4,5,6\n",
-    ],
-)
-def test_only_the_measurements_are_data(read, text):
-    matrix = read(text)
-    assert (matrix.row_names, matrix.column_names) == (("g1", "g2"), ("a", "b", "c"))
-    assert matrix.values.tolist() == [[1, 2, 3], [4, 5, 6]]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         '"gene" "a" "b" "c"\n"1" "g1" 1 2 3\n"2" "g2" 4 5 6\n',
         '"","X","gene","a","b","c"\n"1",1,"g1",1,2,3\n"2",2,"g2",4,5,6\n',
         '"","X","gene","a","b","c"\n"1",7,"g1",1,2,3\n"2",19,"g2",4,5,6\n',
@@ -191,7 +180,7 @@ def test_only_the_measurements_are_data(read, text):
         "dose,a,b,c\nrep,1,2,1\ngene,,,\ng1,1,2,3\ng2,4,5,6\n",
     ],
 )
-def test_what_other_programs_add_to_a_table_is_not_data(read, text):
+def test_only_the_measurements_are_data(read, text):
     matrix = read(text)
     assert (matrix.row_names, matrix.column_names) == (("g1", "g2"), ("a", "b", "c"))
     assert matrix.values.tolist() == [[1, 2, 3], [4, 5, 6]]
