@@ -24,11 +24,10 @@ def parse_regular(text: bytes, layout: Layout) -> Block | None:
     text = text if text.endswith(b"\n") else text + b"\n"
     if not layout.separator.isascii() or (bounds := _cell_bounds(text, layout)) is None:
         return None
-    starts, ends = bounds[..., 0], bounds[..., 1]
-    if np.isin(np.frombuffer(text, np.uint8)[starts[:, 0]], _COMMENT_STARTS).any():
+    if np.isin(np.frombuffer(text, np.uint8)[bounds[:, 0, 0]], _COMMENT_STARTS).any():
         return None
-    texts = [_texts(text, starts[:, place], ends[:, place]) for place in layout.columns.texts]
-    first = texts[0] if layout.columns.names == 0 else _texts(text, starts[:, 0], ends[:, 0])
+    texts = [_texts(text, bounds[:, place]) for place in layout.columns.texts]
+    first = texts[0] if layout.columns.names == 0 else _texts(text, bounds[:, 0])
     if layout.header and layout.header[0].strip() in first and layout.header[-1].encode() in text:
         return None  # The header may have come again.
     values = _numbers(text, bounds, layout.columns.data, layout.notation)
@@ -95,13 +94,10 @@ def _outside_quotes(ends: Indices, quotes: Indices, is_end: NDArray[np.bool_]) -
     return ends[depth.cumsum() == 0]
 
 
-def _texts(text: bytes, starts: Indices, ends: Indices) -> list[str]:
-    """Gathered into one text and split again, which is quicker than slicing each."""
-    stops = np.cumsum(ends - starts + 1)
-    places = np.arange(stops[-1]) + np.repeat(ends + 1 - stops, ends - starts + 1)
-    gathered = np.frombuffer(text, np.uint8).take(places)
-    gathered[stops - 1] = _LINE_FEED
-    return [*map(str.strip, gathered[:-1].tobytes().decode().split("\n"))]
+def _texts(text: bytes, bounds: NDArray[np.int32]) -> list[str]:
+    """Of one column."""
+    cells = _strings(text, bounds.ravel(), np.ones(len(bounds), "<u2")).drop_null()
+    return [*map(str.strip, cells.to_pylist())]
 
 
 def _numbers(
