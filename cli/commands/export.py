@@ -82,9 +82,10 @@ def _exports_table(run: Run) -> Table:
 
 
 def _view(options: ViewOptions, run: Run) -> View:
-    last = run.clustering.iterations if run.clustering else 0
-    if (options.iteration or 0) > last:
-        raise InputError(f"There is no iteration {options.iteration:,}; this run's last is {last:,}.")
+    if run.clustering:
+        run.clustering.history.checked(options.iteration)
+    elif options.iteration:
+        raise InputError("This run has no clusters, and so no iterations; leave --iteration out.")
     if options.by_label and not run.data.matrix.rows.labels:
         raise InputError("This run has no labels to colour by; run it again with --labels.")
     on_components, axes = _axes(options.axes, run) if options.axes else (True, View.scatter_axes)

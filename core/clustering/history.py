@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..errors import InputError
 from ..matrix import Floats, Indices
 
 
@@ -58,10 +59,16 @@ class History:
         last_move = max((number for number, count in enumerate(self.moved_counts, 1) if count), default=0)
         return last_move + 1 if last_move < self.last else None
 
+    def checked(self, iteration: int | None) -> int:
+        """`iteration`, or the last if it is None."""
+        if iteration is not None and not 0 <= iteration <= self.last:
+            raise InputError(f"There is no iteration {iteration}; this run has 0 to {self.last}.")
+        return self.last if iteration is None else iteration
+
     def assignment(self, iteration: int | None = None) -> Indices:
         """Each row's cluster, from 0, at the end of `iteration` or of the run."""
         clusters = self.first_assignment.copy()
-        for each in self.iterations[:iteration]:
+        for each in self.iterations[: self.checked(iteration)]:
             clusters[each.moved] = each.destinations
         return clusters
 

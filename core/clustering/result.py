@@ -107,7 +107,7 @@ class Clustering:
 
     def centroids_at(self, iteration: int | None) -> Floats:
         """k × columns."""
-        iteration = self.iterations if iteration is None else iteration
+        iteration = self.history.checked(iteration)
         if self.history.centroids is not None:
             return self.history.centroids[iteration]
         if iteration not in self._derived_centroids:

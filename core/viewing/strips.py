@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..comparing.partition import Partition
-from ..matrix import Axis, Indices, Texts
+from ..matrix import Axis, Indices, Matrix, Texts
 from .colours import LABEL_COLOURS, label_colour
 
 MOST_STRIPS = 3
@@ -20,7 +20,13 @@ class Strip:
     """Per class."""
 
 
-def strips_of(axis: Axis) -> tuple[Strip, ...]:
+def strips_of(matrix: Matrix) -> tuple[tuple[Strip, ...], tuple[Strip, ...]]:
+    """Those of the rows and those of the columns. Their classes take the colours in turn."""
+    rows = _strips_along(matrix.rows, 0)
+    return rows, _strips_along(matrix.columns, sum(len(strip.classes) for strip in rows))
+
+
+def _strips_along(axis: Axis, used: int) -> tuple[Strip, ...]:
     """The labels first, then annotations with a few classes that several rows share."""
     others = (key for key, texts in axis.annotations.items() if key != axis.label_key and _groups(texts))
     keys = [*filter(None, [axis.label_key]), *others][:MOST_STRIPS]
@@ -28,8 +34,8 @@ def strips_of(axis: Axis) -> tuple[Strip, ...]:
     for key in keys:
         partition = Partition.of_labels(axis.annotations[key])
         classes, codes = partition.titles, partition.groups
-        used = sum(len(strip.classes) for strip in strips)
         strips.append(Strip(key, classes, codes, tuple(label_colour(used + n) for n in range(len(classes)))))
+        used += len(classes)
     return tuple(strips)
 
 

@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from clustty.core import kmeans, load_run, read_matrix
@@ -162,6 +163,14 @@ async def test_an_existing_file_is_replaced_only_when_the_user_says_so(explorer)
         assert Path("iris-members.tsv").read_text() == "precious"
         await user.press("enter", "down", "enter")
         assert len(Path("iris-members.tsv").read_text().splitlines()) == 151
+
+
+async def test_an_export_before_the_end_says_its_iteration_in_its_name(explorer):
+    async with explorer() as user:
+        await user.press("]", "e", "enter")
+        sizes = user.state.step.sizes.tolist()
+    members = pd.read_csv("yeast-members-iteration1.tsv", sep="\t")
+    assert members.groupby("cluster").size().tolist() == sizes != [80, 138, 172]
 
 
 async def test_the_copied_command_gives_what_is_on_screen(explorer, clustty):

@@ -101,12 +101,14 @@ class Exporter(Dialog[None]):
     def _suggest(self, export: Export) -> None:
         self._export, source = export, self._run.job.source
         stem = "stdin" if source == "-" else Path(source).name.partition(".")[0]
-        self._type(f"{stem}{'' if export.name == 'run' else '-' + self._name_of(export)}{export.endings[0]}")
+        parts = [stem] if export.name == "run" else [stem, self._name_of(export)]
         endings = " ".join("a folder/" if each == FOLDER else each for each in export.endings)
         state = self.state
         is_early = self._run is state.run and state.iteration < state.clustering.iterations
         if is_early and export.name not in OF_THE_WHOLE_RUN:
+            parts.append(f"iteration{state.iteration}")
             endings += f" · iteration {state.iteration} as on screen, not the final result"
+        self._type("-".join(parts) + export.endings[0])
         self.query_one("#endings", Static).update(plain(f" {endings}"))
 
     def _type(self, file: str) -> None:

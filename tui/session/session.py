@@ -6,6 +6,7 @@ from typing import Any
 
 from ...core.jobs.run import Run
 from ...core.matrix import Indices
+from ...core.trees.options import TreeOptions
 from .reader import Reader
 from .runner import Listener, Runner
 from .state import State
@@ -39,10 +40,10 @@ class Session:
         view = replace(self.state.view, **fields)
         self.change(view=view)
 
-    def toggle_column_tree(self) -> None:
+    def toggle_column_tree(self, options: TreeOptions) -> None:
         from ...core.trees.build import column_tree
 
-        data, options = self.state.run.data, self.state.run.column_options
+        data = self.state.run.data
 
         def order_by(order: Indices | None) -> None:
             if self.state.run.data is data:

@@ -57,7 +57,7 @@ class State:
         step = walk.step(run.clustering.iterations if iteration is None else iteration)
         view = View(iteration=step.iteration)
         limits = {each: View(zscored=each).limits_for(matrix.values) for each in (False, True)}
-        strips = strips_of(matrix.rows), strips_of(matrix.columns)
+        strips = strips_of(matrix)
         labels = Partition.of_labels(matrix.rows.labels or ()) if any(matrix.rows.labels or ()) else None
         return cls(run, walk, step, view, limits, *strips, labels)
 

@@ -76,6 +76,10 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
             self._last_cut = inputs, run.tree.cut(**self._wanted_cut)
         return self._last_cut[1]
 
+    @property
+    def column_options(self) -> TreeOptions:
+        return self.method
+
     def shown_run(self) -> Run:
         run = super().shown_run()
         return (

@@ -1,6 +1,7 @@
 """What the heat maps of the Steps and Tree screens share: their values, and the keys that colour them."""
 
 from ...core.matrix import Floats, Indices
+from ...core.trees.options import TreeOptions
 from ...core.viewing.colours import ColourLimits
 from ..drawing.binning import Averager, Bins
 from .keys import key
@@ -46,11 +47,15 @@ class HeatPane(Pane):
 class HeatPage(Page):
     """A screen with one HeatPane. Its bindings include `COLOUR_KEYS`."""
 
+    @property
+    def column_options(self) -> TreeOptions:
+        return self.state.run.column_options
+
     def action_zscore(self) -> None:
         self.session.change_view(zscored=not self.state.view.zscored, limits=None)
 
     def action_column_tree(self) -> None:
-        self.session.toggle_column_tree()
+        self.session.toggle_column_tree(self.column_options)
 
     def action_contrast(self, factor: float) -> None:
         limits = self.query_one(HeatPane).limits.scaled(factor)

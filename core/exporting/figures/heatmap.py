@@ -73,7 +73,7 @@ def draw(run: Run, view: View, progress: Progress) -> Figure:
         # Only a tick tells which column a name belongs to.
         heat.tick_params(axis="x", length=2.5)
 
-    row_strips, column_strips = strips_of(matrix.rows), strips_of(matrix.columns)
+    row_strips, column_strips = strips_of(matrix)
     keys = [(strip.name, [*map(label, strip.classes)], strip.colours) for strip in row_strips + column_strips]
     for strip in row_strips:
         _row_strip(page.left(_STRIP), strip, order)

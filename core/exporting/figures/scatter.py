@@ -79,7 +79,7 @@ def _colouring(run: Run, view: View, method: int) -> tuple[str, list[str], list[
         colours = list(map(label_colour, range(len(result.classes))))
         return label(rows.label_key or ""), list(map(label, result.classes)), colours, codes
     if rows.labels and (view.scatter_by_label or not run.clustering):
-        strip = strips_of(rows)[0]
+        (strip, *_), _ = strips_of(run.data.matrix)
         return label(strip.name), list(map(label, strip.classes)), list(strip.colours), strip.codes
     if run.clustering:
         colours = cluster_colours(run.clustering.k)

@@ -266,3 +266,11 @@ def test_the_centroids_of_a_long_run_are_the_means_of_their_rows_in_any_order_of
             members[row] = cluster
         means = [x[members == cluster].mean(axis=0) for cluster in range(40)]
         np.testing.assert_allclose(result.centroids_at(iteration), means, atol=1e-13)
+
+
+@pytest.mark.parametrize("iteration", [-1, 99])
+def test_an_iteration_that_the_run_lacks_is_refused(iteration):
+    result = kmeans([[0.0], [1.0], [5.0]], 2)
+    for look_up in (result.centroids_at, result.fit, result.history.assignment):
+        with pytest.raises(InputError, match=f"no iteration {iteration}"):
+            look_up(iteration)
