@@ -58,11 +58,13 @@ def run_and_report(
     work: Callable[[Job, Progress], Run] | None = None,
     extra: Mapping[str, Callable[[Run], Table]] | None = None,
     inputs: Sequence[str] = (),
+    *,
+    notes_last: bool = False,
 ) -> None:
     """Checks the `-o` targets, runs the job (by `work`, if given), writes them and prints the result.
 
     `extra` makes the tables of a command's own that `-o` can write, the main one first. `inputs` are
-    the files that it reads beside the job's.
+    the files that it reads beside the job's. `notes_last` is for a result that would scroll them away.
     """
     from ..core.jobs.execute import run_job
 
@@ -80,12 +82,13 @@ def run_and_report(
             run = work(job, progress) if work else run_job(job, progress=progress)
             tables = {name: make(run) for name, make in (extra or {}).items() if targets}
             written = write_targets(targets, run, progress, extra=tables)
-        printer.note(*run.data.notes)
+        printer.note(*(() if notes_last else run.data.notes))
         if output.json:
             printer.json({**facts(run), **run.data.facts()})
         else:
             show(run, printer)
-    printer.note(*(f"Wrote {path}" for path in written))
+    sys.stdout.flush()
+    printer.note(*(run.data.notes if notes_last else ()), *(f"Wrote {path}" for path in written))
 
 
 def write_targets(targets: Sequence[Target], run: Run, progress: Progress, **how: Any) -> list[Path]:

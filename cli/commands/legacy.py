@@ -197,6 +197,7 @@ def _report_genes(
         if not values["outputs"]:
             write_delimited(table(run), sys.stdout, "\t")
 
-    run_and_report(
-        job, values, facts, show, lambda job, progress: Run(job, stage(job, progress)), {"values": table}
-    )
+    def work(job: Job, progress: Progress) -> Run:
+        return Run(job, stage(job, progress))
+
+    run_and_report(job, values, facts, show, work, {"values": table}, notes_last=True)

@@ -166,3 +166,8 @@ def test_stages_write_files(clustty, tmp_path):
     assert [line.split(",")[1] for line in (tmp_path / "members.csv").read_text().splitlines()].count(
         "1"
     ) == 80
+
+
+def test_the_notes_of_a_stage_follow_its_rows(clustty):
+    result = clustty("legacy", "filter")
+    assert "leaving 390" in result.stderr and result.output == result.stdout + result.stderr
