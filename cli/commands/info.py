@@ -11,18 +11,19 @@ import numpy as np
 from ...core.reading.options import ReadOptions
 from ...core.reading.source import arrange, read_file
 from ...core.running.resources import using_threads
-from ...core.table import Table, named_columns
+from ...core.table import Table
 from ...core.text import brief, counted, listed
 from ..completion import sources
 from ..help import Command
 from ..options import chosen, options_of
 from ..output import PrintOptions
+from ..printing.matrix_corner import corner
 
 if TYPE_CHECKING:
     from ...core.matrix import Axis, Matrix
     from ...core.reading.decisions import Decision
 
-_SHOWN_ROWS, _SHOWN_COLUMNS = 5, 5
+_ROWS_SHOWN = 5
 
 
 @click.command(cls=Command)
@@ -48,7 +49,8 @@ def command(source: str, **values: Any) -> None:
         printer.json(facts | {"notes": decided + noticed})
         return
     printer.table(_findings(matrix, facts, reading.decisions), main=True)
-    printer.table(_corner(matrix))
+    if printer.on_terminal:
+        printer.table(corner("The first values", matrix, _ROWS_SHOWN, printer.console.width))
     printer.summary(*noticed)
 
 
@@ -103,10 +105,3 @@ def _annotations(axis: Axis, noun: str) -> list[tuple[str, str, str]]:
         sizes = [f"{label or 'unknown'} {size:,}" for label, size in Counter(axis.labels).most_common()]
         found.append((f"{noun} labels", f"{axis.label_key}: {listed(sizes, 8)}", "--labels"))
     return found
-
-
-def _corner(matrix: Matrix) -> Table:
-    titles = [name if len(name) <= 11 else f"…{name[-10:]}" for name in matrix.column_names[:_SHOWN_COLUMNS]]
-    columns = zip(titles, matrix.values[:_SHOWN_ROWS].T, strict=False)
-    names = matrix.rows.title, matrix.row_names[:_SHOWN_ROWS]
-    return Table("The first values", named_columns([names, *columns]))

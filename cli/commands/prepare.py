@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import shlex
 import sys
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...core.exporting.formats.matrix_text import write_matrix
-from ...core.matrix import Matrix
 from ...core.preparing.options import PrepareOnly, PrepareOptions
 from ...core.preparing.steps.table import parse_steps, steps_help
 from ...core.reading.options import ReadOptions
-from ...core.table import Table, named_columns
 from ...core.text import counted
 from ..completion import sources
 from ..help import Command
 from ..options import job_from, options_of
 from ..output import OutputOptions, run_and_report
+from ..printing.matrix_corner import corner
 
 if TYPE_CHECKING:
     from ...core.jobs.run import Run
     from ..printing.printer import Printer
 
 _ROWS_SHOWN = 10
-_WIDTH_OF_A_NUMBER = 9
 
 
 class _WithSteps(Command):
@@ -65,7 +62,8 @@ def _facts(run: Run) -> dict[str, Any]:
 def _show(run: Run, printer: Printer, written: bool) -> None:
     matrix = run.data.matrix
     if printer.on_terminal and not written:
-        printer.table(_corner(matrix, printer.console.width), most_rows=_ROWS_SHOWN)
+        title = "The first values; pipe this, or use -o, for all"
+        printer.table(corner(title, matrix, _ROWS_SHOWN, printer.console.width))
     elif not written:
         write_matrix(matrix, sys.stdout, "\t")
     rows, columns = matrix.shape
@@ -74,16 +72,3 @@ def _show(run: Run, printer: Printer, written: bool) -> None:
         printer.note(
             f"In a table, the labels are a column like any other; read them with --labels {shlex.quote(key)}."
         )
-
-
-def _corner(matrix: Matrix, width: int) -> Table:
-    """The first columns, as many as fit."""
-    labels = [(matrix.rows.label_key or "", matrix.rows.labels)] if matrix.rows.labels else []
-    texts = [(matrix.rows.title or "name", matrix.row_names), *labels]
-    room = width - sum(3 + max(map(len, (title, *column[:_ROWS_SHOWN]))) for title, column in texts)
-    ends = accumulate(3 + max(_WIDTH_OF_A_NUMBER, len(name)) for name in matrix.column_names)
-    count = max(1, sum(end <= room for end in ends))
-    title = "Prepared matrix" + (f", its first {counted(count, 'column')}" if count < matrix.shape[1] else "")
-    return Table(
-        title, named_columns([*texts, *zip(matrix.column_names[:count], matrix.values.T, strict=False)])
-    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..errors import InputError
 from ..matrix import Matrix, MatrixLike, as_matrix
 from ..running.progress import Progress, part_of, silent
 from .counts import COUNTS_ADVICE, looks_like_counts
@@ -31,6 +32,10 @@ def prepare(
     """Applies the steps of `prep`, deals with gaps, and sets aside rows that `distance` cannot compare."""
     options = PrepareOptions(prep=prep, missing=missing, seed=seed)
     if isinstance(x, Prepared):
+        if prep:
+            raise InputError(
+                f"This matrix is prepared already; give all its steps, {prep} too, to `prepare`."
+            )
         return x
     matrix = as_matrix(x)
     steps = parse_steps(prep, matrix.transposed, seed)

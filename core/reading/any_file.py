@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..errors import InputError
 from ..matrix import Matrix
 from ..running.progress import Progress
-from ..saving.archive import is_saved_run, load_run
+from ..saving.archive import is_saved_run, load_run, starts_a_run
 from .decisions import Decision, Reading
 from .files.decoding import decoded, is_parquet
 from .files.opening import File, Piped, hashing, opened
@@ -18,6 +18,8 @@ def read_any_file(source: str | Piped, options: FileOptions, progress: Progress)
     with opened(source) as file, hashing(file) as checksum:
         if isinstance(source, str) and is_saved_run(source):
             reading = _read_saved_run(source, progress)
+        elif starts_a_run(file.start()):
+            raise InputError(f"A saved run cannot be read from {file.name}; give its file's name.")
         else:
             reading = _read_table(file, options, progress)
         return Reading(replace(reading.matrix, checksum=checksum()), reading.decisions)

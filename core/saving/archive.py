@@ -40,9 +40,13 @@ def is_saved_run(path: PathLike) -> bool:
     if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
         return False
     with Path(path).open("rb") as stream:
-        start = stream.read(_FIRST_NAME_AT + len(_DOCUMENT))
-    is_ours = start.startswith(b"PK") and start[_FIRST_NAME_AT:] == _DOCUMENT.encode()
-    return is_ours or Path(path).suffix.lower() == ENDING
+        return (
+            starts_a_run(stream.read(_FIRST_NAME_AT + len(_DOCUMENT))) or Path(path).suffix.lower() == ENDING
+        )
+
+
+def starts_a_run(start: bytes) -> bool:
+    return start.startswith(b"PK") and start.startswith(_DOCUMENT.encode(), _FIRST_NAME_AT)
 
 
 def save_run(run: Run, path: PathLike, *, force: bool = False, progress: Progress = silent) -> None:

@@ -102,10 +102,11 @@ def open_cluster(
         distance=run.distance_name,
         progress=progress,
     )
+    effect = f"keeps one cluster, leaving {len(members):,} of {len(data.filled):,}"
     own = replace(
         own,
         matrix=replace(own.matrix, notes=data.matrix.notes),
-        steps=(*data.steps, StepReport(step, len(members), data.matrix.shape[1]), *own.steps),
+        steps=(*data.steps, StepReport(step, len(members), data.matrix.shape[1], effect=effect), *own.steps),
         set_aside=(*(each for each in data.set_aside if each.axis == "columns"), *own.set_aside),
     )
     job = replace(job, method=replace(job.method, k=k), preparing=preparing)

@@ -159,6 +159,8 @@ def _column_of_classes(match: Match) -> int:
 
 def _with_cls(matrix: Matrix, name: str, lines: Sequence[str]) -> Matrix:
     """CLS has no names: it labels the samples in order."""
+    for mark in {",", ";"}.intersection(lines[0]):  # A spreadsheet saved it.
+        lines = [line.replace(mark, "\t") for line in lines]
     sizes, classes, labels = lines[0].split(), lines[1][1:].split(), " ".join(lines[2:]).split()
     if str(len(classes)) != sizes[1]:
         classes = lines[1][1:].strip().split("\t")  # Between tabs, a name may hold spaces.

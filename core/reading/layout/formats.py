@@ -173,7 +173,11 @@ def _cls(name: str, head: Sequence[Record]) -> None:
 
 def is_cls(lines: Sequence[str]) -> bool:
     """`lines` are the first that are not blank."""
-    return len(lines) > 2 and bool(re.fullmatch(r"\d+\s+\d+\s+1", lines[0].strip())) and lines[1][:1] == "#"
+    return (
+        len(lines) > 2
+        and bool(re.fullmatch(r"\d+[\s,;]+\d+[\s,;]+1[\s,;]*", lines[0]))
+        and lines[1][:1] == "#"
+    )
 
 
 _RECOGNISERS: tuple[Callable[[str, Sequence[Record]], Format | None], ...] = (

@@ -49,7 +49,8 @@ def find_layout(file: File, options: FileOptions, numeric: Collection[int] = ())
     form = Format() if options.plain else recognise(file.name, head)
     if form.annotation_rows:
         head = list(records(_head(file, skip, 8 + form.annotation_rows), separator))
-    top = find_top(file.name, head, form, options.header, missing_spellings(options))
+    has_header = options.header or ("yes" if _quotes_first_numbers(lines, head) else None)
+    top = find_top(file.name, head, form, has_header, missing_spellings(options))
     if form.header is None and not options.plain:
         top = with_numbered_annotations(top)
     body = [record for record in top.body if not record.is_commented] or top.body
@@ -85,6 +86,12 @@ def _head(file: File, skip: int, at_least: int) -> list[str]:
     """Skipped lines are left blank, so that the others keep their numbers."""
     lines = head_lines(file, skip + at_least)
     return [""] * min(skip, len(lines)) + lines[skip:]
+
+
+def _quotes_first_numbers(lines: Sequence[str], head: Sequence[Record]) -> bool:
+    """R quotes names, even those that are numbers, and never values."""
+    first, *others = (lines[record.line - 1].rstrip().endswith('"') for record in head[:20])
+    return first and bool(others) and not any(others) and bool(is_number(head[0].cells[-1]))
 
 
 def _fitted_header(

@@ -41,3 +41,9 @@ def test_a_bad_file_is_one_line_and_status_2(clustty):
     assert result.stdout == ""
     assert result.stderr.startswith("clustty: Line 3 of standard input has '\\x1b[2J' in column 2 (a)")
     assert result.stderr.count("\n") == 1
+
+
+def test_a_saved_run_in_a_pipe_is_told_to_come_by_name(clustty, tmp_path):
+    clustty("kmeans", "iris", "-k", 2, "-o", tmp_path / "run.clustty")
+    refused = clustty("info", "-", stdin=(tmp_path / "run.clustty").read_bytes(), status=2)
+    assert "A saved run cannot be read from standard input" in refused.stderr

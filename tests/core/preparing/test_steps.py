@@ -63,7 +63,7 @@ def test_steps_pass_over_gaps_as_pandas_does(shape, direction):
 def test_without_steps_or_gaps_nothing_is_copied():
     data = prepare(COUNTS)
     assert data.filled is data.matrix.values is COUNTS.values
-    assert prepare(data, "log2") is data
+    assert prepare(data) is data
 
 
 def test_results_do_not_depend_on_threads():
@@ -171,3 +171,8 @@ def test_progress_rises_and_cancels():
     with using_threads(1), pytest.raises(Cancelled):
         prepare(np.random.default_rng(0).random((20000, 40)), "log2,cols:zscore,rows:centre", progress=report)
     assert len(shares) > 10 and shares == sorted(shares)
+
+
+def test_steps_given_with_a_prepared_matrix_are_refused_and_not_passed_over():
+    with pytest.raises(InputError, match="prepared already"):
+        prepare(prepare(np.eye(3)), "pca=2")

@@ -32,6 +32,8 @@ GENES = "gene,s1,s2,s3\ng1,1,3,5\ng2,2,4,6\n"
         "3 2 1\n# a b\na a b\n",
         "3 2 1\n#b\ta\n1 1 0\n",
         "3 2 1\n# a b\nx x y\n",
+        "3,2,1,\n#,a,b,\n0,0,1,\n",
+        "3;2;1\n#;a;b\na;a;b\n",
     ],
 )
 def test_labels_are_joined_by_name_or_from_cls(read, write, labels):

@@ -27,6 +27,11 @@ def test_time_points_are_a_header(read, first, rest):
     assert len(matrix.rows) == rest.count("\n")
 
 
+def test_numbers_that_alone_are_quoted_are_a_header(read):
+    assert read('"24","3","8"\n15,2,31\n25,45,7\n').column_names == ("24", "3", "8")
+    assert read('"24","3","8"\n"15","2","31"\n"25","45","7"\n').shape == (3, 3)
+
+
 def test_a_word_over_gene_symbols_makes_a_header_of_a_rising_row(read):
     assert read("Hours,5,10,20\n" + COUNTS).column_names == ("5", "10", "20")
     assert read("KRAS,5,10,20\n" + COUNTS).row_names[0] == "KRAS"
