@@ -1,27 +1,32 @@
 """An output against one run of the port, or against its normalised genes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ...core.clustering.result import Clustering
 from ...core.matrix import Floats, Indices, Matrix, Texts
 from ...core.text import counted, listed
-from ..genes import TIME_POINTS
 from ..workflow import ITERATIONS, every_centroid, first_cluster
+from .centroids.iterations import Centroid
 from .findings import Difference, Findings, GeneDifference
-from .iterations import Centroid
-from .members import Members, lost_from_the_end
-from .mentions import Row
+from .names.members import Members, lost_from_the_end
+from .names.rows import nearest_reading
 from .numbers import Numbers
 from .printout import Printout
 
-_Owner: TypeAlias = tuple[int | None, int | None, str | None]
-"""The iteration, centroid and gene of a vector."""
+
+class _Pair(NamedTuple):
+    """Where their 15 values are, and ours, for a centroid or a gene."""
+
+    places: Indices
+    ours: Floats
+    iteration: int | None = None
+    centroid: int | None = None
+    gene: str | None = None
 
 
 def compare_run(
@@ -34,18 +39,18 @@ def compare_run(
     ours, times = every_centroid(clustering), clustering.data.matrix.column_names
     found = printout.centroids(every_centroid(likest or clustering))
     compared = sorted((each for each in found if each.iteration <= ITERATIONS), key=lambda each: each[:2])
-    findings = Findings(
-        "run",
-        genes=0,
-        iterations=tuple(sorted({each.iteration for each in compared})),
-        centroids=_as_printed(printout.numbers, compared, ours),
-        **_compared_values(
-            printout.numbers,
-            [each.places for each in compared],
-            [ours[each.iteration, each.cluster] for each in compared],
-            [(each.iteration, each.cluster + 1, None) for each in compared],
-            times,
+    findings = _with_values(
+        Findings(
+            "run",
+            iterations=tuple(sorted({each.iteration for each in compared})),
+            centroids=_as_printed(printout.numbers, compared, ours),
         ),
+        printout.numbers,
+        [
+            _Pair(places, ours[iteration, cluster], iteration, cluster + 1)
+            for iteration, cluster, places in compared
+        ],
+        times,
     )
     findings = _with_absent_centroids(findings, compared, ours, times)
     if (last := max((each.iteration for each in found), default=0)) > ITERATIONS:
@@ -57,7 +62,7 @@ def compare_run(
         findings = replace(findings, surplus=f"It has {unread:,} values that cannot be read as centroids.")
     if stops_early and not findings.agrees:
         return findings
-    return _with_members(findings, printout.members(found, first_cluster(clustering)), clustering)
+    return _with_members(findings, printout.members(found, first_cluster(likest or clustering)), clustering)
 
 
 def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
@@ -67,75 +72,49 @@ def compare_rows(printout: Printout, ours: Matrix, unnamed: int) -> Findings:
         waiting[name].append(row)
     paired, extra = {}, []
     for printed in printout.rows:
-        if not (rows := waiting[printed.name]):
-            extra.append(GeneDifference(printed.name, None))
+        if not (rows := waiting[printed.gene.name]):
+            extra.append(GeneDifference(printed.gene.name, None))
             continue
-        places, nearest = _best_reading(printout.numbers, printed, ours.values[rows])
+        places, nearest = nearest_reading(printout.numbers, printed, ours.values[rows])
         paired[rows.pop(nearest)] = places
     rows = sorted(paired)
     missing = tuple(GeneDifference(name, row) for row, name in enumerate(ours.row_names) if row not in paired)
     is_cut_short = bool(missing) and missing[0].row == len(rows)
-    return Findings(
+    findings = Findings(
         "normalize",
         genes=len(rows),
         missing=() if is_cut_short else missing,
         extra=tuple(extra),
         absent=(f"the last {counted(len(missing), 'gene')}",) * is_cut_short,
         surplus=f"It has {counted(unnamed, 'row')} of values under no name from the data." * bool(unnamed),
-        **_compared_values(
-            printout.numbers,
-            [paired[row] for row in rows],
-            list(ours.values[rows]),
-            [(None, None, ours.row_names[row]) for row in rows],
-            ours.column_names,
-        ),
     )
+    pairs = [_Pair(paired[row], ours.values[row], gene=ours.row_names[row]) for row in rows]
+    return _with_values(findings, printout.numbers, pairs, ours.column_names)
 
 
-def _compared_values(
-    numbers: Numbers, places: list[Indices], ours: list[Floats], owners: Sequence[_Owner], times: Texts
-) -> dict[str, Any]:
-    """The fields of `Findings` about values."""
-    if not places:
-        return {"values": 0}
-    printed, expected = numbers.printed(np.array(places)), np.array(ours)
-    errors = np.abs(printed.values - expected)
-    wrong = np.argwhere(~printed.agrees(expected)).tolist()
-    is_cut_off = printed.is_cut_off(expected)
+def _with_values(findings: Findings, numbers: Numbers, pairs: list[_Pair], times: Texts) -> Findings:
+    if not pairs:
+        return findings
+    printed = numbers.printed(np.array([each.places for each in pairs]))
+    ours = np.array([each.ours for each in pairs])
+    errors, wrong = np.abs(printed.values - ours), np.argwhere(~printed.agrees(ours)).tolist()
+    is_cut_off = printed.is_cut_off(ours)
     tolerances, first = printed.tolerance * (1 + is_cut_off), None
     if wrong:
         vector, time = wrong[0]
-        theirs, right, tolerance = (
-            float(each[vector, time]) for each in (printed.values, expected, tolerances)
-        )
-        first = Difference(*owners[vector], times[time], theirs, right, tolerance)
-    return {
-        "values": errors.size,
-        "wrong_values": len(wrong),
-        "first_difference": first,
-        "largest_error": float(np.where(np.isnan(errors), np.inf, errors).max()),
-        # The start is exact as it is usually printed, with few digits.
-        "tolerance": float(tolerances[[owner[0] != 0 for owner in owners]].max(initial=0))
-        or float(tolerances.max()),
-        "is_cut_off": is_cut_off,
-    }
-
-
-def _best_reading(numbers: Numbers, row: Row, ours: Floats) -> tuple[Indices, int]:
-    """Which of a row's numbers are its values, and which of the genes of that name it is."""
-    readings = row.places[None]
-    if len(row.places) > TIME_POINTS:
-        near = row.places[: 4 * TIME_POINTS]
-        is_value = numbers.is_fraction[near]
-        choices = near[is_value], near[is_value | (numbers.values[near] == 0)], near[1::2], near
-        readings = np.concatenate(
-            [sliding_window_view(each, TIME_POINTS) for each in choices if len(each) >= TIME_POINTS]
-        )
-    if len(readings) == len(ours) == 1:
-        return readings[0], 0
-    errors = np.fmin(np.abs(numbers.values[readings][:, None] - ours[:100]), 1).sum(axis=2)
-    reading, gene = np.unravel_index(errors.argmin(), errors.shape)
-    return readings[reading], int(gene)
+        figures = (float(each[vector, time]) for each in (printed.values, ours, tolerances))
+        first = Difference(*pairs[vector][2:], times[time], *figures)
+    # The start is exact as it is usually printed, with few digits.
+    later = tolerances[[each.iteration != 0 for each in pairs]]
+    return replace(
+        findings,
+        values=errors.size,
+        wrong_values=len(wrong),
+        first_difference=first,
+        largest_error=float(np.where(np.isnan(errors), np.inf, errors).max()),
+        tolerance=float((later if later.size else tolerances).max()),
+        is_cut_off=is_cut_off,
+    )
 
 
 def _as_printed(numbers: Numbers, centroids: list[Centroid], ours: Floats) -> dict[int, Floats]:
@@ -153,10 +132,13 @@ def _with_absent_centroids(
     absent = [(i, c) for i in range(1, ITERATIONS + 1) for c in range(ours.shape[1]) if (i, c) not in present]
     if not absent:
         return findings
-    whole = [str(each) for each in range(1, ITERATIONS + 1) if each not in findings.iterations]
-    phrases = [f"centroid {c + 1} of iteration {i}" for i, c in absent if i in findings.iterations]
-    if whole:
-        phrases.append(f"iteration{'s' * (len(whole) > 1)} {listed(whole, ITERATIONS)}")
+    lacking: dict[str, list[str]] = defaultdict(list)
+    for i, c in absent:
+        lacking[f"centroid {c + 1} of " * (i in findings.iterations)].append(str(i))
+    phrases = []
+    for what, repeated in lacking.items():
+        iterations = list(dict.fromkeys(repeated))
+        phrases.append(f"{what}iteration{'s' * (len(iterations) > 1)} {listed(iterations, ITERATIONS)}")
     first, (iteration, cluster) = findings.first_difference, absent[0]
     if first is None and absent[0] < max(present, default=absent[0]):
         first = Difference(
@@ -169,10 +151,10 @@ def _with_members(findings: Findings, members: Members | None, clustering: Clust
     ours = first_cluster(clustering)
     if members is None:
         return replace(findings, absent=findings.absent + ("the genes of cluster 1",) * bool(ours))
+    findings = replace(findings, genes=len(members.names), listed=members.among, titles=members.titles)
     if members.ends_the_output and (lost := lost_from_the_end(members.names, ours)):
         phrase = f"the last {counted(len(lost), 'gene')} of cluster 1 ({listed(lost)})"
         return replace(findings, absent=(*findings.absent, phrase), genes=len(ours) - len(lost))
-    findings = replace(findings, genes=len(members.names))
     theirs, expected = Counter(members.names), Counter(ours)
     inside = clustering.labels == 0
     missing = tuple(_with_margins(expected - theirs, inside, clustering))

@@ -32,9 +32,9 @@ class GeneDifference(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Findings:
     stage: Literal["run", "normalize"]
-    values: int
+    values: int = 0
     """How many were compared."""
-    genes: int
+    genes: int = 0
     iterations: tuple[int, ...] = ()
     """Those of which a centroid was compared; 0 is the start."""
     wrong_values: int = 0
@@ -50,6 +50,10 @@ class Findings:
     """What is printed that the workflow does not have, in a sentence."""
     absent: Texts = ()
     """What is not printed, in phrases."""
+    listed: int = 0
+    """How many genes the list has from which cluster 1 was read."""
+    titles: Texts = ()
+    """What was read as a title or a remark beside that list."""
     centroids: dict[int, Floats] = field(default_factory=dict)
     """As printed, by iteration."""
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ...core.errors import InputError
 from ...core.matrix import Floats, Indices
 from ..genes import TIME_POINTS
+from .wording import outline
 
 TIGHTEST = 1e-12
 MOST_CHARACTERS = 20_000_000
 MOST_NUMBERS = 1_000_000
 
+_LONGEST_LEAD = 100
 _ARITHMETIC = 2e-14
 """Sums taken in another order differ by this much, which can tip the last digit printed."""
 _NUMBER = re.compile(
@@ -52,11 +55,6 @@ def tidied(text: str) -> str:
     return text
 
 
-def outline(text: str) -> str:
-    """'Centroid 2 (81 genes):' gives 'centroid#(#genes):', as the lines of the other centroids do."""
-    return re.sub("[0-9]+", "#", text).lower().translate({ord(" "): None, ord("\t"): None})
-
-
 @dataclass(frozen=True, eq=False)
 class Numbers:
     """In the order of the text. Digits inside a word, as in `c1`, are no number."""
@@ -88,15 +86,38 @@ class Numbers:
             text, starts.astype(int), ends.astype(int), values, is_fraction > 0, decimals.clip(0, 300), digits
         )
 
-    def selections(self) -> list[Indices]:
-        """Which might be values: the fractions; those and the zeros, which Perl prints bare; or all."""
-        masks = self.is_fraction, self.is_fraction | (self.values == 0), np.ones_like(self.is_fraction)
-        return [np.flatnonzero(mask) for mask in masks]
+    @cached_property
+    def like_values(self) -> np.ndarray:
+        """The fractions, and the zeros, which Perl prints bare."""
+        return self.is_fraction | (self.values == 0)
 
     def gaps(self, places: Indices) -> list[str]:
         """The text before each of these numbers, back to the one before."""
         ends, starts = self.ends[places].tolist(), self.starts[places].tolist()
         return [self.text[end:start] for end, start in zip([0, *ends], starts, strict=False)]
+
+    def look(self, places: Indices) -> tuple[str, ...]:
+        """What stands before and between these numbers, without line ends, as lines may wrap anywhere."""
+        own, span = set(places.tolist()), range(places[0] + 1, places[-1] + 1)
+        marks = ("#" * (place not in own and not self.is_fraction[place]) for place in span)
+        gaps = (
+            self._outlines[place].replace("\n", "") + mark for place, mark in zip(span, marks, strict=True)
+        )
+        return self.leads[places[0]], *gaps
+
+    @cached_property
+    def leads(self) -> list[str]:
+        """The outline of what stands before each number, back to a fraction or the start of the line."""
+        leads, lead = [], ""
+        for gap, is_fraction in zip(self._outlines, self.is_fraction.tolist(), strict=True):
+            lead = gap[gap.rindex("\n") :] if "\n" in gap else lead[-_LONGEST_LEAD:] + gap
+            leads.append(lead)
+            lead = "" if is_fraction else lead + "#"
+        return leads
+
+    @cached_property
+    def _outlines(self) -> list[str]:
+        return [outline(gap) for gap in self.gaps(np.arange(len(self.values)))]
 
     def printed(self, places: Indices) -> Printed:
         """`places` holds a vector along its last axis. Perl drops trailing zeros, so that 0.5 among
@@ -118,6 +139,10 @@ class Printed:
 
     def agrees(self, expected: Floats) -> np.ndarray:
         return self._as_cut_off(expected) if self.is_cut_off(expected) else self._as_rounded(expected)
+
+    def resembles(self, expected: Floats) -> np.ndarray:
+        """Whether rounded or cut off: close enough to tell which centroid is meant."""
+        return self._as_rounded(expected) | self._as_cut_off(expected)
 
     def is_cut_off(self, expected: Floats) -> bool:
         """Whether digits were dropped, as by `int` or `substr`. A script does so throughout or not at all."""

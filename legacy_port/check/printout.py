@@ -1,19 +1,28 @@
 """A script's output, taken apart once so that it can be compared with every variant."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.matrix import Floats, Texts
 from ...core.reading.files.opening import opened
 from ...core.reading.text_files import lines_in, readable
+from ..genes import TIME_POINTS
 from ..workflow import ITERATIONS
-from .iterations import Centroid, identify
-from .members import Members, find_members
-from .mentions import find_mentions, find_rows
+from .centroids.iterations import Centroid, identify
+from .centroids.times import in_time_order
+from .centroids.vectors import find_vectors
+from .names.lists import GeneList, find_lists
+from .names.members import Members, find_members
+from .names.mentions import Mention, find_mentions, numbered_genes
+from .names.rows import find_rows
+from .names.strangers import usual_shapes, with_strangers
 from .numbers import Numbers, tidied
-from .times import in_time_order
-from .vectors import VectorFinder
+from .wording import letters
 
 
 def read_output(path: str) -> str:
@@ -23,43 +32,72 @@ def read_output(path: str) -> str:
         return "\n".join(lines_in(file)) + "\n" * file.rewound().read().endswith((b"\n", b"\r"))
 
 
+class _Passage(NamedTuple):
+    """The text between one value of a centroid and the next."""
+
+    start: int
+    lists: list[GeneList]
+
+
 class Printout:
-    def __init__(self, text: str, names: Iterable[str]) -> None:
-        names = set(names)
-        self.numbers = in_time_order(Numbers.of(tidied(text)))
-        self._mentions = find_mentions(self.numbers.text, names)
-        self.rows = find_rows(self.numbers, self._mentions)
-        if all(row.name.isdecimal() and int(row.name[:3]) <= ITERATIONS for row in self.rows):
-            # Where genes are numbered, these are the numbers of centroids or of iterations.
-            self.rows = self.rows if len(self.rows) == len(names) != 3 else []
-        is_free = np.ones(len(self.numbers.values), dtype=bool)
+    def __init__(self, text: str, names: Texts) -> None:
+        self.numbers = in_time_order(Numbers.of("\n" + tidied(text)))
+        self._names, self._gene_count = set(names), len(names)
+        self._shapes = usual_shapes(names)
+        self._are_numbered = 2 * sum(map(str.isdecimal, names)) > len(names)
+        self._mentions = find_mentions(self.numbers.text, self._names)
+        self.rows = find_rows(self.numbers, self._mentions, self._names)
+        self._is_free = np.ones(len(self.numbers.values), dtype=bool)
+        for name, start, end in self._mentions:
+            if "." in name:
+                self._is_free[slice(*np.searchsorted(self.numbers.starts, (start, end)))] = False
         for row in self.rows:
-            is_free[row.places] = False
-        self._finder = VectorFinder(self.numbers, is_free)
-        # A table of every gene is the data, or its normalised form, and no cluster.
-        if self.rows and {row.name for row in self.rows} == names:
-            with_values = {row.start for row in self.rows}
-            self._mentions = [each for each in self._mentions if each.start not in with_values]
+            self._is_free[row.places] = False
 
     def centroids(self, ours: Floats) -> list[Centroid]:
         """`ours`, 11 × 3 × 15, helps to tell the layout."""
-        return identify(self.numbers, self._finder.find(ours), ours)
-
-    def members(self, centroids: list[Centroid], ours: Texts) -> Members | None:
-        starts = sorted(start for each in centroids for start in self.numbers.starts[each.places].tolist())
-        earliest = self._earliest_final_list(centroids)
-        mentions = [each for each in self._mentions if each.start >= earliest]
-        return find_members(self.numbers.text, mentions, starts, ours)
+        return identify(self.numbers, find_vectors(self.numbers, self._is_free, ours), ours)
 
     def count_unread(self, centroids: list[Centroid]) -> int:
         """The fractions that follow one another like a centroid's, and are part of none."""
-        return self._finder.count_unread([each.places for each in centroids])
+        fractions = np.flatnonzero(self._is_free & self.numbers.is_fraction)
+        is_unread = self.numbers.values[fractions] % 1 != 0
+        is_unread &= ~np.isin(fractions, [each.places for each in centroids])
+        before = Counter(map(letters, compress(self.numbers.gaps(fractions), is_unread)))
+        # A word that comes with nearly every value, such as 'min', does not make them remarks.
+        return sum(count for words, count in before.items() if not words or count > ITERATIONS * TIME_POINTS)
 
-    def _earliest_final_list(self, centroids: list[Centroid]) -> int:
+    def members(self, centroids: list[Centroid], ours: Texts) -> Members | None:
+        passages = list(self._passages(centroids))
+        earliest = self._earliest_final_list(centroids, [each.start for each in passages])
+        lists = [each for passage in passages if passage.start >= earliest for each in passage.lists]
+        return find_members(lists, ours, self._gene_count)
+
+    def _passages(self, centroids: list[Centroid]) -> Iterator[_Passage]:
+        """Those that name genes. A table of every gene with its values is the data, and no cluster."""
+        is_data = {row.gene.name for row in self.rows} == self._names
+        rows = {row.gene for row in self.rows if is_data}
+        mentions = [each for each in self._mentions if each not in rows]
+        values = sorted(place for each in centroids for place in each.places.tolist())
+        starts, ends = (
+            [0, *self.numbers.ends[values].tolist()],
+            [*self.numbers.starts[values].tolist(), len(self.numbers.text)],
+        )
+        for start, end in zip(starts, ends, strict=True):
+            first, last = (bisect_left(mentions, edge, key=lambda each: each.start) for edge in (start, end))
+            genes = [Mention(name, left - start, right - start) for name, left, right in mentions[first:last]]
+            text = self.numbers.text[start:end]
+            if genes and self._are_numbered:
+                genes = numbered_genes(text, self._names)
+                # Between centroids, a few numbers are their labels.
+                genes = genes if len(genes) > 5 or end == ends[-1] else []
+            if genes:
+                yield _Passage(start, find_lists(text, with_strangers(text, genes, self._shapes)))
+
+    def _earliest_final_list(self, centroids: list[Centroid], named: list[int]) -> int:
         """Where a script names genes as it goes, those of earlier iterations stand in for no final list."""
         starts = sorted((int(self.numbers.starts[each.places[0]]), each.iteration) for each in centroids)
-        named = [each.start for each in self._mentions if not each.name.isdecimal()]
-        if not (starts and any(starts[0][0] < start < starts[-1][0] for start in named)):
+        if not any(starts and starts[0][0] < start < starts[-1][0] for start in named):
             return 0
         last = next((place for place, (_, number) in enumerate(starts) if number >= ITERATIONS), None)
         if last is None:

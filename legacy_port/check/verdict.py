@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.jobs.run import Run
 from ...core.matrix import Texts
-from ...core.text import counted
+from ...core.text import counted, listed
 from ..overlay import Overlay
 from ..variants import VARIANTS
 from ..workflow import ITERATIONS
@@ -15,6 +15,7 @@ from .findings import Difference, Findings, GeneDifference
 NEAR_TIE = 1e-3
 """Rounding the data or the centroids to three or four decimals can move r by this much."""
 _MOST_GENES_SHOWN = 20
+_LONGEST_TITLE = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +53,14 @@ class Verdict:
             "missing_genes": [_gene_facts(gene) for gene in found.missing],
             "extra_genes": [_gene_facts(gene) for gene in found.extra],
             "absent": found.absent,
+            "titles": found.titles,
             "explained_by": self.explained_by,
             "summary": self.summary(),
         }
 
     def summary(self) -> Texts:
         """The verdict first."""
-        return self._headline(), self._extent(), *self._differences(), *self._explanation()
+        return self._headline(), self._extent(), *self._reading(), *self._differences(), *self._explanation()
 
     def overlay(self) -> Overlay:
         found = self.findings
@@ -98,6 +100,16 @@ class Verdict:
         reason = " (digits cut off, not rounded)" * found.is_cut_off
         closeness = f"; tolerance {found.tolerance:.0e}{reason}, largest error {found.largest_error:.2g}"
         return f"Compared {what}{closeness * bool(found.values)}."
+
+    def _reading(self) -> Iterator[str]:
+        found = self.findings
+        if found.listed > found.genes and not found.absent:
+            yield f"Cluster 1 was told from the others in a list of {found.listed:,} genes."
+        if found.titles:
+            quoted = [
+                f'"{"…" * (len(title) > _LONGEST_TITLE)}{title[-_LONGEST_TITLE:]}"' for title in found.titles
+            ]
+            yield f"Read as {'titles' if quoted[1:] else 'a title'}, not as genes: {listed(quoted)}."
 
     def _differences(self) -> Iterator[str]:
         found, first = self.findings, self.findings.first_difference

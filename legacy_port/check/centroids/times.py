@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...core.matrix import Indices
-from ..genes import TIME_POINTS
-from .numbers import Numbers, outline
+from ....core.matrix import Indices
+from ...genes import TIME_POINTS
+from ..numbers import Numbers
+from ..wording import outline
 
 _KEY = re.compile(r"([0-9]{1,4})[^0-9]*$")
 _TIMES = np.arange(TIME_POINTS)

@@ -1,0 +1,1 @@
+"""Which of the printed numbers are which centroid."""

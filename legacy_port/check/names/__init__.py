@@ -1,0 +1,1 @@
+"""Which of the printed words are genes, and what the output says of them."""
