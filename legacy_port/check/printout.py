@@ -18,7 +18,8 @@ from .centroids.times import in_time_order
 from .centroids.vectors import find_vectors
 from .names.lists import GeneList, find_lists
 from .names.members import Members, find_members
-from .names.mentions import Mention, find_mentions, numbered_genes
+from .names.mentions import Mention, find_mentions
+from .names.numbered import numbered_genes
 from .names.rows import find_rows
 from .names.strangers import usual_shapes, with_strangers
 from .numbers import Numbers, tidied
@@ -48,6 +49,7 @@ class Printout:
         self._mentions = find_mentions(self.numbers.text, self._names)
         self.rows = find_rows(self.numbers, self._mentions, self._names)
         self._is_free = np.ones(len(self.numbers.values), dtype=bool)
+        # The numbers that may be a centroid's are no part of a gene's name, or of its row.
         for name, start, end in self._mentions:
             if "." in name:
                 self._is_free[slice(*np.searchsorted(self.numbers.starts, (start, end)))] = False
@@ -79,10 +81,8 @@ class Printout:
         rows = {row.gene for row in self.rows if is_data}
         mentions = [each for each in self._mentions if each not in rows]
         values = sorted(place for each in centroids for place in each.places.tolist())
-        starts, ends = (
-            [0, *self.numbers.ends[values].tolist()],
-            [*self.numbers.starts[values].tolist(), len(self.numbers.text)],
-        )
+        starts = [0, *self.numbers.ends[values].tolist()]
+        ends = [*self.numbers.starts[values].tolist(), len(self.numbers.text)]
         for start, end in zip(starts, ends, strict=True):
             first, last = (bisect_left(mentions, edge, key=lambda each: each.start) for edge in (start, end))
             genes = [Mention(name, left - start, right - start) for name, left, right in mentions[first:last]]

@@ -38,6 +38,11 @@ class Item(NamedTuple):
         return self.after.partition("\n")[0]
 
     @property
+    def label(self) -> int | None:
+        """The cluster that is named beside it, if it has a line to itself."""
+        return _label(f"{self.lead}\0{self.tail}") if self.starts_line else None
+
+    @property
     def starts_line(self) -> bool:
         return "\n" in self.before
 
@@ -49,9 +54,8 @@ class GeneList:
     @property
     def label(self) -> int | None:
         """The cluster that its heading names, or else that every gene's line does."""
-        tails = {_label(item.tail) for item in self.items}
-        label = _label(self.items[0].heading)
-        return tails.pop() if label is None and len(tails) == 1 else label
+        label, own = _label(self.items[0].heading), {item.label for item in self.items}
+        return own.pop() if label is None and len(own) == 1 else label
 
     @property
     def titles(self) -> list[str]:
@@ -90,15 +94,15 @@ def find_lists(text: str, genes: list[Mention]) -> list[GeneList]:
 
 
 def _have_headings(items: list[Item]) -> list[bool]:
-    """What is printed with every gene, such as 'Gene:', is none."""
-    outlines = [outline(item.heading) for item in items]
-    counts = Counter(outlines)
+    """What is printed with every gene, such as 'Gene:' or its description, is none."""
+    wordings = [
+        outline(item.heading) * bool(letters(item.heading) or LIST_KEY.search(item.heading)) for item in items
+    ]
+    counts = Counter(wordings)
+    are_described = len(counts) > _MOST_HEADINGS and 2 * max(counts.values()) < len(items)
     return [
-        bool(letters(own) or LIST_KEY.search(item.heading))
-        and not (counts[own] > _MOST_HEADINGS and own in (before, after))
-        for item, before, own, after in zip(
-            items, ["", *outlines], outlines, [*outlines[1:], ""], strict=False
-        )
+        "\n" in own if are_described else bool(own) and not (counts[own] > _MOST_HEADINGS and own in beside)
+        for own, *beside in zip(wordings, ["", *wordings], [*wordings[1:], ""], strict=False)
     ]
 
 

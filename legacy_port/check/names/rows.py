@@ -1,6 +1,8 @@
 """Genes that are printed with their values, as by normalize.pl."""
 
+import re
 from collections.abc import Collection
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,8 @@ from ...workflow import ITERATIONS
 from ..numbers import Numbers
 from .mentions import Mention
 
+_LINE_START = re.compile(r"\n\W*(?:gene\W*)?\Z", re.IGNORECASE)
+
 
 class Row(NamedTuple):
     gene: Mention
@@ -22,12 +26,17 @@ class Row(NamedTuple):
 def find_rows(numbers: Numbers, mentions: list[Mention], names: Collection[str]) -> list[Row]:
     """A row has its line to itself, unless most names are followed by values, which may then wrap."""
     text = numbers.text
-    genes = [each for each in mentions if not each.name.isdecimal() or text[each.start - 1] in "\n>\"'"]
+    genes = [
+        each
+        for each in mentions
+        if not each.name.isdecimal() or _LINE_START.search(text[max(0, each.start - 60) : each.start])
+    ]
     stops = [*(each.start for each in genes[1:]), len(text)]
     firsts = np.searchsorted(numbers.starts, [each.end for each in genes]).tolist()
     lasts = np.searchsorted(numbers.starts, stops).tolist()
     followed = [place for place in range(len(genes)) if lasts[place] - firsts[place] >= TIME_POINTS]
     may_wrap = 2 * len(followed) > len(genes) and len({genes[place].name for place in followed}) > 1
+    usual = median_low([lasts[place] - firsts[place] for place in followed] or [0])
     rows = []
     for place in followed:
         gene, first = genes[place], firsts[place]
@@ -37,7 +46,7 @@ def find_rows(numbers: Numbers, mentions: list[Mention], names: Collection[str])
         if last - first >= TIME_POINTS and (starts_line or may_wrap):
             rows.append(Row(gene, np.arange(first, last)))
         elif may_wrap:
-            rows.append(Row(gene, np.arange(first, min(lasts[place], first + 2 * TIME_POINTS))))
+            rows.append(Row(gene, np.arange(first, min(lasts[place], first + usual))))
     # Where genes are numbered, a few low numbers are those of centroids or of iterations.
     are_low = all(row.gene.name.isdecimal() and int(row.gene.name[:3]) <= ITERATIONS for row in rows)
     return [] if are_low and not len(rows) == len(names) != 3 else rows

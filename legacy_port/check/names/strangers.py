@@ -21,7 +21,8 @@ _WORD = re.compile(r"""(?<![\w$@%])[^\W_](?:[^\s,;|"'\[\]{}<>=:()]*[\w/])?""")
 _DESCRIPTION = re.compile(r"(\t|  |)[ \t]*[^\W\d].*")
 _PHRASE = re.compile(r"\s*[^\W\d]")
 _FRACTION = re.compile(r"[0-9]\.[0-9]+")
-_NO_GENE = "\0no gene\0"
+_NO_GENE = "\0no gene"
+"""Stands for the start or end of the text, so that nothing there is like a gap between genes."""
 _MOST_REPEATS = 3
 _REACH = 1000
 
@@ -33,15 +34,19 @@ def usual_shapes(names: Iterable[str]) -> set[str]:
 
 def with_strangers(text: str, genes: list[Mention], shapes: Collection[str]) -> list[Mention]:
     """`shapes` are the `usual_shapes` of the data's names."""
-    manner = _Manner([text[left.end : right.start] for left, right in pairwise(genes)] or [","], shapes)
-    repeats = Counter(_WORD.findall(text))
+    gaps = [text[left.end : right.start] for left, right in pairwise(genes)]
+    lead, tail = text[: genes[0].start].rpartition("\n")[2], text[genes[0].end :].partition("\n")[0]
+    manner = _Manner(gaps or [",", f"{tail}\n{lead}"], shapes)
+    phrases = [re.escape(shape).replace("0", "[0-9]+") for shape in shapes if " " in shape]
+    words = re.compile("|".join([*phrases, _WORD.pattern]))
+    repeats = Counter(words.findall(text))
     found: list[Mention] = []
     for gene in [*genes, None]:
         start, end = found[-1].end if found else 0, gene.start if gene else len(text)
-        for word in _WORD.finditer(text, start, end):
+        for word in words.finditer(text, start, end):
             before = _NO_GENE * (not found) + text[max(start, word.start() - _REACH) : word.start()]
             after = text[word.end() : min(end, word.end() + _REACH)] + f"\n{_NO_GENE}" * (not gene)
-            is_label = repeats[word[0]] > _MOST_REPEATS or not letters(word[0])
+            is_label = repeats[word[0]] > max(_MOST_REPEATS, len(genes) / 10) or not letters(word[0])
             if not is_label and manner.is_item(before, word[0], after):
                 found.append(Mention(word[0], *word.span()))
                 start = word.end()
@@ -53,44 +58,52 @@ class _Manner:
     """What a list prints between one gene and the next: the tail of one line and the lead of another."""
 
     def __init__(self, gaps: list[str], shapes: Collection[str]) -> None:
-        usual = _usual(map(outline, gaps))
         self.shapes = shapes
-        self.is_described = 2 * sum(outline(gap) in usual for gap in gaps) < len(gaps)
+        self.wordings = _usual(letters(line) for gap in gaps for line in gap.split("\n")) | {"and"}
         self.gaps = _usual(map(self._form, gaps)) | {"\n", "and", ",and"}
+        self.is_described = any("…" in gap for gap in self.gaps)
         self.tails = {gap.partition("\n")[0] for gap in self.gaps if "\n" in gap} | {"."}
         self.leads = {gap.rpartition("\n")[2] for gap in self.gaps if "\n" in gap}
 
     def is_item(self, before: str, word: str, after: str) -> bool:
-        """`before` and `after` run to the nearest gene on each side."""
+        """`before` and `after` run to the nearest gene on each side.
+
+        The gap to one of those must be the list's, and the word's other side no part of a phrase.
+        """
         _, line_end, lead = before.rpartition("\n")
         tail = after.partition("\n")[0]
         follows, precedes = self._form(before) in self.gaps, self._form(after) in self.gaps
         starts_line = bool(line_end) and not outline(lead)
         if _TITLE.fullmatch(word):
             return follows and not line_end and word != "and" and not _WORD.search(tail)
-        if _shape(word) in self.shapes:
-            is_beside_a_gene = not (letters(before) or self.is_described) or (precedes and ": " in lead[-2:])
-            if follows or starts_line or is_beside_a_gene:
-                return True
-        starts_as_one = (
-            "\n" not in after or lead.endswith(" are ") or (line_end and self._form(lead) in self.leads)
-        )
-        ends_as_one = self._form(tail) in self.tails or not (starts_line or _PHRASE.match(tail))
-        return bool((precedes and starts_as_one) or (follows and ends_as_one)) and not self._heads_title(tail)
+        # Less is asked of a word that is shaped like the data's names.
+        touches = not (letters(before) or self.is_described) or (precedes and lead.endswith(": "))
+        if _shape(word) in self.shapes and (follows or starts_line or touches):
+            return True
+        has_lead = (bool(line_end) and self._form(lead) in self.leads) or lead.endswith(" are ")
+        starts_as_item = has_lead or "\n" not in after
+        ends_as_item = self._form(tail) in self.tails or not (starts_line or _PHRASE.match(tail))
+        return ((precedes and starts_as_item) or (follows and ends_as_item)) and not self._heads_title(tail)
 
     def _heads_title(self, tail: str) -> bool:
+        """Any words may follow a described gene, but not those of a header."""
         return self.is_described and all(map(_TITLE.fullmatch, _WORD.findall(tail)[:2] or [""]))
 
     def _form(self, gap: str) -> str:
-        """An outline that tells fractions from counts, and has one mark for any description."""
-        if self.is_described:
-            gap = _DESCRIPTION.sub(lambda words: "|" * bool(words[1]) + "…", gap)
-        return outline(_FRACTION.sub("0.", gap))
+        """An outline that tells fractions from counts, and has one mark for a gene's own description."""
+        lines = (line if letters(line) in self.wordings else _undescribed(line) for line in gap.split("\n"))
+        return outline(_FRACTION.sub("0.", "\n".join(lines)))
+
+
+def _undescribed(line: str) -> str:
+    """A description in a column of its own is told from one that runs on."""
+    return _DESCRIPTION.sub(lambda words: "|…" if words[1] else "…", line)
 
 
 def _shape(name: str) -> str:
-    """'YAL016W/TPD3' gives 'AAA0A/AAA0'."""
-    return re.sub("[A-Z]", "A", re.sub("[a-z]", "a", re.sub("[0-9]+", "0", name)))
+    """'YAL016W/TPD3' gives 'AAA0A/AAA0'. A name of several words keeps its letters."""
+    numbered = re.sub("[0-9]+", "0", name)
+    return numbered if " " in name else re.sub("[A-Z]", "A", re.sub("[a-z]", "a", numbered))
 
 
 def _usual(texts: Iterable[str]) -> set[str]:

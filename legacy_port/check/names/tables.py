@@ -5,7 +5,7 @@ values may be the one.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import median_low
 
@@ -36,18 +36,20 @@ def possible_first_clusters(items: list[Item]) -> Iterator[list[Item]]:
 
 
 def _places(items: list[Item]) -> Iterator[tuple[int, ...]]:
-    """Each gene's paragraph, line and bracket; and its cell, left edge and right edge on the line."""
-    paragraph = line = bracket = cell = right = 0
-    for item in items:
+    """Each gene's stretch between breaks, and its cell, word, left edge and right edge on the line."""
+    gaps = [(item.starts_line, outline(item.heading)) for item in items]
+    counts = Counter(gaps[1:])
+    stretch = cell = word = right = 0
+    for item, gap in zip(items, gaps, strict=True):
         if item.starts_line:
-            cell = right = 0
-        paragraph += item.before.count("\n") > 1
-        line += item.starts_line
-        bracket += "]" in item.before or ")" in item.before
+            cell = word = right = 0
+        # What parts three clusters comes twice at most.
+        stretch += counts[gap] <= 2
         cell += len(_CELL_END.findall(item.lead))
+        word += len(item.lead.split()) + 1
         left = right + len(item.lead)
         right = left + len(item.name)
-        yield paragraph, line, bracket, cell, left, right
+        yield stretch, cell, word, left, right
 
 
 def _tags(items: list[Item]) -> Iterator[list[tuple[tuple[str, int], str]]]:

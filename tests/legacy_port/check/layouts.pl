@@ -21,6 +21,7 @@ sub columns {
     my ($three, $form, $line) = @_;
     lines map { my $t = $_; sprintf $line, $minutes[$t], map { sprintf $form, $_->[$t] } @$three } 0 .. 14;
 }
+sub longest { (sort { $b <=> $a } map { $#$_ } @clusters)[0] }
 sub plain { each_step(sub { "Iteration $_[0]\n" . rows($_[1], '%.4f') }) }
 sub list { "Genes in cluster 1:\n" . lines(@genes) }
 sub everyone { my $line = shift; lines sort map { my $c = $_; map { $line->($_, $c) } @{ $clusters[$c] } } 0 .. 2 }
@@ -132,8 +133,71 @@ my %layouts = (
     hash_order => sub { each_step(sub { "Iteration $_[0]\n" . join '', (split /^/, rows($_[1]))[ $_[0] % 2 ? (2, 0, 1) : (1, 0, 2) ] }) . lines(reverse @genes) },
     json => sub { JSON::PP->new->canonical->encode({ centroids => [map { $_->[1] } @steps], cluster1 => \@genes }) . "\n" },
     json_of_all => sub { JSON::PP->new->canonical->encode({ history => [map { $_->[1] } @steps], map { ("cluster" . ($_ + 1) => $clusters[$_]) } 0 .. 2 }) . "\n" },
+    spoken_ordinals => sub {
+        each_step(sub { "This is iteration number $_[0]\n" . each_of($_[1], sub { 'The ' . (qw(x first second third))[ $_[0] ] . " centroid is now @{ $_[1] }\n" }) }) . "The genes in the first cluster are @genes\n";
+    },
+    widths => sub {
+        each_step(sub { sprintf("%-10s" . '%8d' x 15 . "\n", "Iter $_[0]", @minutes) . each_of($_[1], sub { sprintf "%-10s" . '%8.3f' x 15 . "\n", "C$_[0]", @{ $_[1] } }) . '-' x 130 . "\n" }) . lines map { join '', map { sprintf '%30s', $_ } @$_ } chunks(3, @genes);
+    },
+    progress => sub {
+        "Reading file... 390 lines read.\nNormalizing... done.\n" . each_step(sub { "Assigning genes" . '.' x $_[0] . " 100%\n" . (int(200 / $_[0] ** 2)) . " genes changed cluster\n" . ($_[0] > 6 ? "No change!\n" : '') . rows($_[1], '%.5f') }) . list() . "Done!\n";
+    },
+    sizes_after_rows => sub {
+        each_step(sub { "Iteration $_[0]\n" . each_of($_[1], sub { "@{ $_[1] }\ncluster $_[0] has @{[ scalar @{ $clusters[$_[0]-1] } ]} members\n" }) }) . "\nG1 genes:\n" . lines(@genes);
+    },
+    sizes_untitled => sub { plain() . lines(map { "Cluster @{[ $_ + 1 ]}: @{[ scalar @{ $clusters[$_] } ]} genes" } 0 .. 2) . "\n" . lines(@genes) },
+    blank_lines_between => sub { plain() . join "\n", map { lines(@$_) } @clusters },
+    line_per_cluster => sub { plain() . lines map { "@$_" } @clusters },
+    same_title_thrice => sub { plain() . join '', map { "Members:\n" . lines(map { "  $_" } @$_) } @clusters },
+    side_by_side_tabs => sub {
+        plain() . "Cluster 1\tCluster 2\tCluster 3\n" . lines map { my $r = $_; join "\t", map { $_->[$r] // '' } @clusters } 0 .. longest();
+    },
+    side_by_side_padded => sub {
+        plain() . lines map { my $r = $_; sprintf '%3d  %-30s%-30s%-30s', $r + 1, map { $_->[$r] // '' } @clusters } 0 .. longest();
+    },
+    side_by_side_right => sub { plain() . lines map { my $r = $_; sprintf '%30s |%30s |%30s', map { $_->[$r] // '-' } @clusters } 0 .. longest() },
+    yes_or_no => sub { plain() . "gene\tin cluster 1?\n" . everyone(sub { "$_[0]\t" . ($_[1] ? 'no' : 'yes') }) },
+    starred => sub { plain() . "Genes (* = cluster 1)\n" . everyone(sub { $_[0] . ($_[1] ? '' : ' *') }) },
+    is_or_is_not => sub { plain() . everyone(sub { "$_[0] is " . ($_[1] ? 'not ' : '') . 'in cluster 1' }) },
+    one_hot => sub { plain() . "gene\tc1\tc2\tc3\n" . everyone(sub { my $c = $_[1]; join "\t", $_[0], map { $_ == $c ? 1 : 0 } 0 .. 2 }) },
+    three_correlations => sub {
+        plain() . "Gene\tr1\tr2\tr3\tBest\n" . everyone(sub { my $c = $_[1]; join "\t", $_[0], (map { sprintf '%.3f', $_ == $c ? .6 + rand .4 : rand() - .5 } 0 .. 2), $c + 1 });
+    },
+    records_of_all => sub { plain() . everyone(sub { "Gene: $_[0]\n  cluster: " . ($_[1] + 1) }) },
+    fasta_like => sub {
+        my @d = ('unknown function', 'G1 cyclin', 'DNA repair protein', 'histone H2B'); plain() . join '', map { ">$genes[$_]\n    $d[$_ % 4]\n" } 0 .. $#genes;
+    },
+    in_sentences => sub { plain() . lines map { "Gene $_ belongs to cluster 1 (r = @{[ sprintf '%.2f', rand ]})" } @genes },
+    with_r_inline => sub { plain() . 'Cluster 1: ' . join(', ', map { sprintf '%s (%.2f)', $_, rand } @genes) . "\n" },
+    prose_list => sub { plain() . 'Cluster 1 contains ' . join(', ', @genes[0 .. $#genes - 1]) . " and $genes[-1].\n" },
+    label_on_every_line => sub { plain() . lines map { "cluster 1: @$_" } chunks(4, @genes) },
+    stderr_between => sub { my $n; plain() . "Cluster 1:\n" . lines map { ++$n % 25 ? $_ : ($_, "processed $n genes so far") } @genes },
+    best_gene_after => sub { plain() . list() . "\nBest match: $clusters[0][3] (r = 0.98)\nWorst of all: $clusters[1][2]\n" },
+    top_five_after => sub { plain() . list() . "\nTop 5 by correlation:\n" . lines(@genes[ 4, 2, 9, 1, 7 ]) },
+    centroid_then_members => sub {
+        plain() . "\nFINAL CLUSTERS\n" . each_of($final, sub { "Cluster $_[0]\n  centroid: @{[ as('%.4f', $_[1]) ]}\n  members: @{ $clusters[$_[0] - 1] }\n" });
+    },
+    with_bars => sub {
+        each_step(sub { "Iteration $_[0]\n" . each_of($_[1], sub { my $v = $_[1]; "Centroid $_[0]\n" . lines map { sprintf '%4d min %6.3f %s', $minutes[$_], $v->[$_], '#' x abs(40 * $v->[$_]) } 0 .. 14 }) }) . list();
+    },
+    one_long_line => sub { each_step(sub { join '', map { "@$_ " } @{ $_[1] } }) . "@genes" },
+    columns_with_change => sub {
+        each_step(sub { my $t3 = $_[1]; "Iteration $_[0]\nt c1 c2 c3 mean\n" . lines map { my $t = $_; join ' ', $t + 1, as('%.4f', [(map { $_->[$t] } @$t3), rand]) } 0 .. 14 }) . list();
+    },
+    some_described => sub {
+        plain() . "Cluster 1\n" . lines map { $_ % 3 ? $genes[$_] : "$genes[$_]\tprotein of family $_" . 'x' x ($_ % 11) } 0 .. $#genes;
+    },
+    debug_before_list => sub { plain() . everyone(sub { "checking $_[0]" }) . "\n" . lines(@genes) },
+    label_after => sub {
+        plain() . join '', map { "@{ $clusters[$_] }\n(@{[ scalar @{ $clusters[$_] } ]} genes in cluster @{[ $_ + 1 ]})\n" } 0 .. 2;
+    },
+    xml => sub {
+        each_step(sub { "<iteration n=\"$_[0]\">\n" . each_of($_[1], sub { "  <centroid id=\"$_[0]\">@{ $_[1] }</centroid>\n" }) . "</iteration>\n" }) . join '', map { "<cluster id=\"" . ($_ + 1) . "\">\n" . lines(map { "  <gene name=\"$_\"/>" } @{ $clusters[$_] }) . "</cluster>\n" } 0 .. 2;
+    },
+    described_first => sub { plain() . "Cluster 1\n" . lines map { ('aaa' .. 'zzz')[$_] . " protein\t$genes[$_]" } 0 .. $#genes },
 );
 
+srand 1;
 my @printed;
 for my $run (@{ decode_json(do { local $/; <STDIN> }) }) {
     ($start, $final) = ($run->{start}, $run->{steps}[-1][1]);

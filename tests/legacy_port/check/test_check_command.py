@@ -7,6 +7,9 @@ import pytest
 from clustty.core.jobs.job import Job, LegacyOptions
 from clustty.legacy_port.check import numbers
 from clustty.legacy_port.check.checking import check_output
+from clustty.legacy_port.check.comparing import compare_run
+from clustty.legacy_port.check.printout import Printout
+from clustty.legacy_port.workflow import run_workflow
 
 
 @pytest.fixture
@@ -29,6 +32,12 @@ def check(clustty):
         return facts
 
     return run
+
+
+@pytest.fixture(scope="module")
+def findings():
+    clustering = run_workflow(Job("yeast", LegacyOptions())).clustering
+    return lambda text: compare_run(Printout(text, clustering.names), clustering)
 
 
 def without_iteration(text, number):
@@ -136,15 +145,46 @@ def test_an_iteration_printed_twice_is_one_too_many(check, right, number):
     assert any("iteration 11" in line for line in check(text, "--partial")["summary"])
 
 
+@pytest.mark.parametrize("name", ["actin", "Bogus", "YZZ999W/"])
 @pytest.mark.parametrize(
-    "line", ["{}\n", "{}\t0.9123\n", "<li>{}</li>\n", "Gene {} is in cluster 1\n", "{}, "]
+    "line", ["{}\n", "{}\t0.9123\n", "<li>{}</li>\n", "Gene {} is in cluster 1\n", "{}, ", "{} "]
 )
-def test_a_plain_word_at_either_end_of_the_list_is_a_gene_unless_it_is_a_title(check, right, line):
+def test_an_unknown_name_at_either_end_of_the_list_is_an_extra_gene(findings, right, line, name):
     centroids, _, genes = right.partition("Genes of centroid 1:\n")
-    for names in (["actin", *genes.split()], [*genes.split(), "actin"]):
-        facts = check(centroids + "".join(map(line.format, names)))
-        assert [gene["name"] for gene in facts["extra_genes"]] == ["actin"]
-    check(centroids + "results\n" + "".join(map(line.format, genes.split())) + "\ndone\n", status=0)
+    for names in ([name, *genes.split()], [*genes.split(), name]):
+        assert [gene.name for gene in findings(centroids + "".join(map(line.format, names))).extra] == [name]
+
+
+def test_words_that_are_taken_for_titles_are_stated(clustty, check, right):
+    text = right.replace("Genes of centroid 1:", "Members") + "done\n"
+    assert check(text, status=0)["titles"] == ["Members", "done"]
+    assert 'not as genes: "Members", "done".' in clustty("legacy", "check", "-", stdin=text).stdout
+    assert [gene["name"] for gene in check(text + "YZZ999W/\n")["extra_genes"]] == ["YZZ999W/"]
+
+
+def test_a_few_genes_set_apart_are_extra_and_no_other_cluster(findings, right):
+    assert len(findings(right + "\nYAL004W/\nYAL005C/SSA1\nPHEM\n").extra) == 3
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda genes: "".join(f"Gene {gene} is in cluster 1 (r = 0.9)\n" for gene in genes),
+        lambda genes: f"The {len(genes)} genes of cluster 1 are {', '.join(genes[:-1])} and {genes[-1]}.\n",
+        lambda genes: "".join(f"{rank}\t{gene}\n" for rank, gene in enumerate(genes, 1)) + "Total: 7\n",
+    ],
+    ids=["sentences", "prose", "ranks"],
+)
+def test_numbered_genes_are_told_from_labels_and_counts(clustty, check, genes_file, random_genes, layout):
+    path = genes_file(random_genes(1, 60), list(range(1, 61)))
+    data = [path, "--header", "no", "--row-names", 1]
+    centroids, _, genes = clustty("legacy", "run", *data).stdout.partition("Genes of centroid 1:\n")
+    check(centroids + layout(genes.split()), "--data", *data, status=0)
+    facts = check(centroids + layout([*genes.split()[1:], "99"]), "--data", *data)
+    assert [gene["name"] for gene in facts["missing_genes"] + facts["extra_genes"]] == [
+        genes.split()[0],
+        "99",
+    ]
 
 
 @pytest.mark.parametrize("case", [str.upper, str.lower])
@@ -233,7 +273,8 @@ def test_normalised_genes_are_checked(check, normalised, layout):
 def test_normalised_genes_must_all_be_there_and_be_known(check, normalised):
     lines = normalised.splitlines(keepends=True)
     assert check("".join(lines[:-2]))["absent"] == ["the last 2 genes"]
-    check(normalised + "NEW1" + "\t0.2582" * 15)
+    for separator in "\t\n":
+        check((normalised + "NEW1" + "\t0.2582" * 15).replace("\t", separator))
 
 
 def test_normalised_genes_before_the_centroids_do_not_hide_them(clustty, check, right, normalised):

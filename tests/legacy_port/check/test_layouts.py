@@ -44,8 +44,10 @@ def printed(perl):
     }
     right = json.loads(json.dumps(right))
     wrong, swapped, short = (copy.deepcopy(right) for _ in range(3))
+    swapped["clusters"].reverse()
     wrong["steps"][7][1][1][0] += 0.02
-    wrong["clusters"][0] += ["YZZ999W/NEW1", wrong["clusters"][1].pop(9)]
+    wrong["clusters"][0] += [wrong["clusters"][1].pop(9), "Actin"]
+    wrong["clusters"][0].insert(40, "YZZ999W/NEW1")
     del wrong["clusters"][0][7]
     swapped["steps"][3][1].reverse()
     del short["steps"][7]
@@ -59,8 +61,8 @@ def test_a_layout_passes_when_right_and_fails_when_not(printed, layout):
     assert right.agrees and not right.absent and right.values >= 450 and right.genes == 80
     assert wrong.first_difference[:4] == (8, 2, None, "0")
     assert [gene.name for gene in wrong.missing] == [members(0)[7]]
-    assert {gene.name for gene in wrong.extra} == {"YZZ999W/NEW1", members(1)[9]}
-    assert swapped.first_difference[:2] == (4, 1)
+    assert {gene.name for gene in wrong.extra} == {"YZZ999W/NEW1", "Actin", members(1)[9]}
+    assert swapped.first_difference[:2] == (4, 1) and swapped.extra
     assert short.absent
 
 
