@@ -168,7 +168,10 @@ def check(output: str, data: str, partial: bool, explore: bool, **values: Any) -
     else:
         headline, *details = map(printable, verdict.summary())
         click.secho(headline, fg="green" if verdict.match else "red", bold=True)
-        click.echo("\n".join(details))
+        if printer.on_terminal:
+            printer.summary(*details)
+        else:
+            click.echo("\n".join(details))
     if not verdict.match:
         sys.stdout.flush()
         sys.exit(DIFFERENT)

@@ -21,7 +21,7 @@ from .names.members import Members, find_members
 from .names.mentions import Mention, find_mentions
 from .names.numbered import numbered_genes
 from .names.rows import find_rows
-from .names.strangers import usual_shapes, with_strangers
+from .names.strangers import shaped_words, usual_shapes, with_strangers
 from .numbers import Numbers, tidied
 from .wording import letters
 
@@ -87,6 +87,8 @@ class Printout:
             first, last = (bisect_left(mentions, edge, key=lambda each: each.start) for edge in (start, end))
             genes = [Mention(name, left - start, right - start) for name, left, right in mentions[first:last]]
             text = self.numbers.text[start:end]
+            if centroids and not mentions and end == ends[-1]:
+                genes = shaped_words(text, self._shapes)
             if genes and self._are_numbered:
                 genes = numbered_genes(text, self._names)
                 # Between centroids, a few numbers are their labels.

@@ -32,6 +32,12 @@ def usual_shapes(names: Iterable[str]) -> set[str]:
     return {shape for shape in _usual(map(_shape, names)) if not shape.isalpha()}
 
 
+def shaped_words(text: str, shapes: Collection[str]) -> list[Mention]:
+    """For a list with no name from the data, which could show how it is printed."""
+    words = (word for word in _WORD.finditer(text) if _shape(word[0]) in shapes)
+    return [Mention(word[0], *word.span()) for word in words if not _TITLE.fullmatch(word[0])]
+
+
 def with_strangers(text: str, genes: list[Mention], shapes: Collection[str]) -> list[Mention]:
     """`shapes` are the `usual_shapes` of the data's names."""
     gaps = [text[left.end : right.start] for left, right in pairwise(genes)]

@@ -162,6 +162,11 @@ def test_words_that_are_taken_for_titles_are_stated(clustty, check, right):
     assert [gene["name"] for gene in check(text + "YZZ999W/\n")["extra_genes"]] == ["YZZ999W/"]
 
 
+def test_a_list_of_unknown_names_fails_a_partial_check(check, right):
+    facts = check(right.partition("Genes of")[0] + "Cluster 1:\nYZZ999W/\n", "--partial")
+    assert [gene["name"] for gene in facts["extra_genes"]] == ["YZZ999W/"]
+
+
 def test_a_few_genes_set_apart_are_extra_and_no_other_cluster(findings, right):
     assert len(findings(right + "\nYAL004W/\nYAL005C/SSA1\nPHEM\n").extra) == 3
 
