@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import ClassVar
 
 from textual import events
@@ -28,6 +29,7 @@ from .widgets.canvas import Canvas
 
 _SECONDS_PER_PROGRESS = 0.1
 _SECONDS_TO_NOTICE = 1.0
+_SECONDS_BEFORE_LOADING_AHEAD = 0.2
 _SECONDS_TO_LEAVE = 10
 
 
@@ -119,6 +121,11 @@ class Explorer(App[str], inherit_bindings=False):
         self.has_shown_a_frame = True
         recents.remember_or_offer(self.session)
         self.redraw()
+        self.set_timer(_SECONDS_BEFORE_LOADING_AHEAD, self._load_ahead)
+
+    def _load_ahead(self) -> None:
+        """A cross-table is matched as it is drawn, and importing SciPy then would hold a key for 0.4 s."""
+        self.run_worker(lambda: import_module("scipy.optimize"), thread=True, exit_on_error=False)
 
     def _show_progress(self) -> None:
         if self.session.runner.busy_with is not None:

@@ -18,7 +18,7 @@ from ..records import Record, blocks, next_line
 from .cells import BadRowError, Block, parse_cells, wrong_width
 
 BLOCK_BYTES = 2 << 20
-SMALL_BYTES = 4 << 20
+SMALL_BYTES = 1_500_000
 """A table of this size is parsed cell by cell sooner than pyarrow is imported."""
 
 
