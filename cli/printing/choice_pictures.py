@@ -7,11 +7,11 @@ from ...core.choosing.silhouette import silhouette_widths
 from ...core.viewing.colours import cluster_colour
 from ...core.viewing.projection import Projection
 from ...core.viewing.view import View
-from ...tui.drawing.curves import curve_plot
-from ...tui.drawing.layers import Dots, Plot
 from ...tui.drawing.lines import TextLine, side_by_side
 from ...tui.drawing.look import Look, ink
-from ...tui.drawing.plots import Picture, draw_plot
+from ...tui.drawing.plotting.curves import curve_plot
+from ...tui.drawing.plotting.layers import Dots, Plot
+from ...tui.drawing.plotting.plots import Picture, draw_plot
 from ...tui.drawing.silhouettes import silhouette_lines
 
 _LEAST_WIDTH, _MOST_WIDTH, _GAP, _HEIGHT = 26, 60, 2, 15

@@ -15,10 +15,10 @@ from ...core.text import counted, printable
 from ...core.viewing.colours import cluster_colour
 from ...core.viewing.order import final_order
 from ...tui.drawing.binning import column_means
-from ...tui.drawing.layers import Curve, Mark, Plot
 from ...tui.drawing.lines import TextLine, clipped, padded
 from ...tui.drawing.look import Look, ink
-from ...tui.drawing.plots import Picture, draw_plot
+from ...tui.drawing.plotting.layers import Curve, Mark, Plot
+from ...tui.drawing.plotting.plots import Picture, draw_plot
 
 _MOST_WIDTH, _PLOT_HEIGHT = 110, 16
 _MOST_CURVES, _MOST_POINTS = 12, 100

@@ -18,10 +18,10 @@ from ...core.matrix import Floats, Indices
 from ...core.running.progress import Progress
 from ...core.table import Table
 from ...core.viewing.colours import cluster_colour
-from ..drawing.curves import curve_plot
 from ..drawing.lines import TextLine, as_many_as_fit, fitted, side_by_side
 from ..drawing.look import ink
-from ..drawing.plots import Frame, draw_plot
+from ..drawing.plotting.curves import curve_plot
+from ..drawing.plotting.plots import Frame, draw_plot
 from ..drawing.silhouettes import silhouette_lines
 from ..session.pending import Pending
 from ..widgets.listing import Column, TableListing

@@ -12,10 +12,10 @@ from ...core.classifying.densities import class_densities
 from ...core.classifying.result import Classification
 from ...core.viewing.colours import label_colour
 from ...core.viewing.projection import Plane, Projection
-from ..drawing.layers import Curve, Mark, Plot
 from ..drawing.lines import TextLine, as_many_as_fit
 from ..drawing.look import ink
-from ..drawing.plots import draw_plot
+from ..drawing.plotting.layers import Curve, Mark, Plot
+from ..drawing.plotting.plots import draw_plot
 from ..widgets.keys import key
 from ..widgets.pane import Pane
 from ..widgets.plane_pane import MOST_MARKS, Layers, PlanePane

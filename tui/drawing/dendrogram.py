@@ -14,7 +14,7 @@ from ...core.trees.folding import Folding
 from ...core.viewing.colours import cluster_colour
 from .lines import TextLine, clipped, fitted, line_width, merged_runs, padded
 from .look import Look, ink
-from .plots import Picture, round_ticks
+from .plotting.plots import Picture, round_ticks
 
 _LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8
 _JOINTS = np.array(list(" ───│╯╰┴│╮╭┬│┤├┼"))

@@ -9,8 +9,8 @@ from ...core.text import brief
 from ...core.viewing.colours import CLUSTER_COLOURS, cluster_colour
 from ...core.viewing.projection import Plane, Projection
 from ...core.viewing.strips import Strip
-from ..drawing.layers import Curve, Mark
 from ..drawing.lines import TextLine, as_many_as_fit, clipped
+from ..drawing.plotting.layers import Curve, Mark
 from ..session.pending import Pending
 from ..widgets.plane_pane import MOST_DOTS, MOST_MARKS, Layers, PlanePane
 

@@ -11,10 +11,10 @@ from ...core.matrix import Floats
 from ...core.text import counted
 from ...core.viewing.colours import cluster_colour
 from ..drawing.binning import column_means
-from ..drawing.layers import Band, Curve, Mark, Plot
 from ..drawing.lines import TextLine, as_many_as_fit, clipped, side_by_side
 from ..drawing.look import ink
-from ..drawing.plots import covering, draw_plot
+from ..drawing.plotting.layers import Band, Curve, Mark, Plot
+from ..drawing.plotting.plots import covering, draw_plot
 from ..widgets.keys import CLUSTER_KEYS
 from ..widgets.pane import Pane
 

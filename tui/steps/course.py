@@ -9,10 +9,10 @@ from textual.binding import BindingType
 
 from ...core.text import brief
 from ...core.viewing.colours import cluster_colour
-from ..drawing.layers import Curve, Mark, Plot
 from ..drawing.lines import TextLine, axis_labels, padded, side_by_side
 from ..drawing.look import ink
-from ..drawing.plots import draw_plot
+from ..drawing.plotting.layers import Curve, Mark, Plot
+from ..drawing.plotting.plots import draw_plot
 from ..widgets.canvas import clickable
 from ..widgets.keys import key
 from ..widgets.pane import Pane

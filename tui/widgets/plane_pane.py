@@ -9,10 +9,10 @@ from textual.binding import BindingType
 
 from ...core.matrix import Floats, Indices, Texts
 from ...core.viewing.projection import Plane, Projection
-from ..drawing.layers import Curve, Dots, Mark, Plot
 from ..drawing.lines import TextLine, clipped
 from ..drawing.look import ink
-from ..drawing.plots import Frame, covering, draw_plot, group_glyph
+from ..drawing.plotting.layers import Curve, Dots, Mark, Plot
+from ..drawing.plotting.plots import Frame, covering, draw_plot, group_glyph
 from ..session.pending import Pending
 from .keys import key
 from .pane import Pane

@@ -49,6 +49,4 @@ def test_training_names_come_from_a_file(clustty, tmp_path):
 
 
 def test_a_method_is_taken_by_the_name_that_reports_give_it(clustty):
-    assert (
-        "k-NN (k = 5): " in clustty("classify", "iris", "--method", "k-NN", "--neighbours", 5).stderr
-    )
+    assert "k-NN (k = 5): " in clustty("classify", "iris", "--method", "k-NN", "--neighbours", 5).stderr

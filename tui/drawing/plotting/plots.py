@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rich.segment import Segment
 
-from ...core.matrix import Floats, Indices
+from ....core.matrix import Floats, Indices
+from ..lines import TextLine, axis_labels, clipped, merged_runs
+from ..look import Look, ink
 from .layers import Band, Curve, Dots, Plot
-from .lines import TextLine, axis_labels, clipped, merged_runs
-from .look import Look, ink
 
 _BLANK, _BRAILLE = ord(" "), 0x2800
 _BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...core.choosing.result import ScoreCurve
+from ....core.choosing.result import ScoreCurve
+from ..look import Look
 from .layers import Curve, Mark, Plot, error_bars
-from .look import Look
 
 
 def curve_plot(ks: Sequence[int], curve: ScoreCurve, look: Look, cursor: int | None = None) -> Plot:

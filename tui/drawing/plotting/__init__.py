@@ -1,0 +1,1 @@
+"""Curves, dots and bands on axes."""
