@@ -26,6 +26,7 @@ from .session.reader import Reader
 from .session.session import Session
 from .session.tasks import Task
 from .widgets.canvas import Canvas
+from .widgets.wording import with_field_names
 
 _SECONDS_PER_PROGRESS = 0.1
 _SECONDS_TO_NOTICE = 1.0
@@ -82,10 +83,11 @@ class Explorer(App[str], inherit_bindings=False):
 
     def tell(self, message: str, *, failed: bool = False) -> None:
         self._told_at = time.monotonic()
-        seconds = 3 + len(message) / 20
-        self.notify(
-            printable(message), severity="error" if failed else "information", timeout=seconds, markup=False
-        )
+        text = with_field_names(message)
+        if text != message and self.screen is self.workspace:
+            text += " Press m for the options."
+        severity = "error" if failed else "information"
+        self.notify(printable(text), severity=severity, timeout=3 + len(text) / 20, markup=False)
 
     def action_press(self, key: str) -> None:
         self.simulate_key(key)

@@ -63,7 +63,7 @@ class Projection:
         last = self.axis_count(view.scatter_on_components) - 1
         across, up = axes = [min(axis, last) for axis in view.scatter_axes]
         if not view.scatter_on_components:
-            titles = _axis_title(self.column_names[across]), _axis_title(self.column_names[up])
+            titles = column_title(self.column_names[across]), column_title(self.column_names[up])
             return Plane(self.profiles[:, axes], titles, lambda profiles: profiles[:, axes])
         components, scores = self._components(progress)
         about = "about " if self._is_sampled else ""
@@ -86,6 +86,6 @@ class Projection:
         return self._fitted
 
 
-def _axis_title(name: str) -> str:
+def column_title(name: str) -> str:
     """A bare number beside an axis would read as one of its ticks."""
     return f"column {name}" if name.isdecimal() else name

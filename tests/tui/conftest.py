@@ -5,6 +5,7 @@ import pytest
 
 from clustty.cli.commands.explore import command, job_for
 from clustty.tui.app import Explorer
+from clustty.tui.dialogs.form import Field
 from clustty.tui.drawing.look import Look
 from clustty.tui.session.opening import open_job
 from clustty.tui.session.reader import Reader
@@ -28,6 +29,12 @@ class User:
 
     async def type(self, text):
         self.app.focused.value = text
+        await self.wait()
+
+    async def fill_in(self, **values):
+        for field in self.app.screen.query(Field):
+            if field.option.name in values:
+                field.entry.value = values[field.option.name]
         await self.wait()
 
     async def wait(self):

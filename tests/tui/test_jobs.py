@@ -15,7 +15,6 @@ from clustty.core import kmeans, load_run, read_matrix
 from clustty.core.jobs.job import Job, LegacyOptions
 from clustty.legacy_port.overlay import Overlay
 from clustty.legacy_port.workflow import run_workflow
-from clustty.tui.dialogs.form import Field
 from clustty.tui.frame.bars import KeyBar, StatusLine
 from clustty.tui.session.opening import open_run
 from clustty.tui.steering.crossings import AgainstEarlier, Flow
@@ -23,17 +22,10 @@ from clustty.tui.steps.centroids import Centroids
 from clustty.tui.steps.members import Members
 
 
-async def fill_in(user, **values):
-    for field in user.app.screen.query(Field):
-        if field.option.name in values:
-            field.entry.value = values[field.option.name]
-    await user.wait()
-
-
 async def test_the_form_counts_what_remains_and_reruns(explorer):
     async with explorer("tumours", "-k", 2) as user:
         await user.press("m")
-        await fill_in(user, k="4", prep="cols:top-variance=50", seed="7")
+        await user.fill_in(k="4", prep="cols:top-variance=50", seed="7")
         await user.until_shown("83 rows × 50 columns remain")
         await user.press("enter")
         expected = kmeans(read_matrix("tumours"), 4, prep="cols:top-variance=50", seed=7)
@@ -45,10 +37,10 @@ async def test_the_form_counts_what_remains_and_reruns(explorer):
 async def test_a_mistake_in_the_form_keeps_what_was_typed(explorer):
     async with explorer("iris", "-k", 3) as user:
         await user.press("m")
-        await fill_in(user, k="many")
+        await user.fill_in(k="many")
         await user.press("enter")
         assert "k must be a whole number" in user.text()
-        await fill_in(user, k="900")
+        await user.fill_in(k="900")
         await user.press("enter")
         assert "149" in user.told
         assert user.app.focused.value == "900"
@@ -58,7 +50,7 @@ async def test_a_mistake_in_the_form_keeps_what_was_typed(explorer):
 async def test_the_form_changes_the_method_and_transposes(explorer):
     async with explorer("iris", "-k", 3) as user:
         await user.press("m", "up", "right")
-        await fill_in(user, transpose="yes", linkage="ward", k="2")
+        await user.fill_in(transpose="yes", linkage="ward", k="2")
         await user.press("enter")
         assert user.app.workspace.page_number == 3
         assert user.state.run.job.command() == "clustty tree iris --linkage ward -k 2 --transpose"
@@ -200,7 +192,7 @@ async def test_a_saved_run_opens_on_its_screen_without_its_input(explorer, clust
         assert user.app.workspace.page_number == page
         assert shown in user.text()
         await user.press("1", "m")
-        await fill_in(user, k="5", distance="cosine")
+        await user.fill_in(k="5", distance="cosine")
         await user.press("enter")
         assert (user.state.clustering.k, user.state.clustering.distance_name) == (5, "cosine")
 

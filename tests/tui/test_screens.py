@@ -56,13 +56,15 @@ async def test_enter_on_a_k_opens_that_very_clustering(explorer):
         assert "Silhouette: k = 2" in user.text(Curves)
         assert "Gap: k = " in user.text(Curves)
         assert "The criteria disagree" in user.text(Curves)
-        assert "Tibs2001SEmax" in user.text(Curves)
+        assert user.text(Curves).count("Tibs2001SEmax") == 1
         assert "78.9" in user.text(Scores)
         assert "0.42" in user.text(Silhouettes).splitlines()[-1]
         await user.press("l", "l", "enter")
         assert user.app.workspace.page_number == 0
         assert (user.state.clustering.labels == kmeans(IRIS, 5).labels).all()
         assert user.state.run.job.command() == "clustty kmeans iris -k 5"
+        await user.press("u", "3")
+        assert user.app.workspace.page.k == 3
 
 
 async def test_a_cut_moves_by_key_height_and_mouse_and_serves_every_screen(explorer):

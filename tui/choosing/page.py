@@ -31,9 +31,9 @@ class ChooseKPage(ResultPage[ChooseKOptions]):
         key("right,l,down,j", "move_k(1)", "The next or previous k", "k", shown_as="→ ←"),
         key("left,h,up,k", "move_k(-1)"),
         key("p", "next_sheet", "The other curves, if not all have room"),
-        key("v", "next_rule", "The gap's next rule"),
         key("a", "criterion('gap')", "Add or drop the gap statistic", "gap"),
         key("I", "criterion('intra')", "Add or drop the intra-cluster scores", "intra"),
+        key("v", "next_rule", "The gap's next rule", "rule"),
     ]
     WORK = "Scoring each k"
 
@@ -83,8 +83,7 @@ class ChooseKPage(ResultPage[ChooseKOptions]):
         self.explorer.redraw()
 
     def entered(self) -> None:
-        super().entered()
-        self.first_look.retry()
+        self.wanted_k = None
 
     def action_move_k(self, by: int) -> None:
         self.point_at(max(1, self.k + by))

@@ -17,8 +17,9 @@ from ...core.clustering.result import Clustering
 from ...core.matrix import Floats, Indices
 from ...core.running.progress import Progress
 from ...core.table import Table
+from ...core.text import counted
 from ...core.viewing.colours import cluster_colour
-from ..drawing.lines import TextLine, as_many_as_fit, fitted, side_by_side
+from ..drawing.lines import TextLine, as_many_as_fit, side_by_side
 from ..drawing.look import ink
 from ..drawing.plotting.curves import curve_plot
 from ..drawing.plotting.plots import Frame, draw_plot
@@ -26,6 +27,7 @@ from ..drawing.silhouettes import silhouette_lines
 from ..session.pending import Pending
 from ..widgets.listing import Column, TableListing
 from ..widgets.pane import Pane
+from ..widgets.wording import with_field_names
 
 if TYPE_CHECKING:
     from .page import ChooseKPage
@@ -58,26 +60,28 @@ class Curves(Pane):
         choice, page = self.page.choice, self.page
         if choice is None:
             is_first = page.first_look.task is not None or bool(page.first_look.failure)
-            return self.waiting(
-                page.first_look if is_first else page.result, width, height, "Press 3 to try again."
-            )
+            return self.waiting(page.first_look if is_first else page.result, width, height)
         return self.remembered(
             "lines",
             (choice, page.k, page.sheet, width, height, self.look),
             lambda: self._draw(choice, width, height),
         )
 
+    def heading(self) -> TextLine:
+        method = self.page.method
+        search = f" {method.algorithm}, {method.distance}, best of {counted(method.restarts, 'restart')}"
+        return [self.strong(self.NAME), self.muted(search)]
+
     def corner(self, width: int) -> TextLine:
-        return [self.muted("p shows the other curves")] if self._sheets > 1 else []
+        return [self.muted("p other curves")] if self._sheets > 1 else []
 
     def footing(self, width: int) -> TextLine:
         choice = self.page.choice
-        if choice is None or not choice.best_by_gap_rule:
-            return (
-                [self.muted(f"No gap statistic: {self.page.result.failure}")]
-                if choice and self.page.result.failure
-                else []
-            )
+        if choice is None:
+            return []
+        if not choice.best_by_gap_rule:
+            failure = with_field_names(self.page.result.failure)
+            return [self.muted(f"No gap statistic: {failure}")] if failure else []
         rules = [
             [self.strong(f"{rule} {k}") if rule == choice.gap_rule else self.muted(f"{rule} {k}")]
             for rule, k in choice.best_by_gap_rule.items()
@@ -86,7 +90,7 @@ class Curves(Pane):
 
     def on_click(self, event: events.Click) -> None:
         (size, frames), x, choice = self._frame, self.inside(event)[0], self.page.choice
-        if choice is not None and (frame := (frames + [None] * 9)[min(x // size, len(frames))]):
+        if choice is not None and x // size < len(frames) and (frame := frames[x // size]):
             self.page.point_at(
                 choice.ks[int(np.abs(frame.left + frame.across(choice.ks) - x % size - 0.5).argmin())]
             )
@@ -94,13 +98,15 @@ class Curves(Pane):
                 self.page.action_use_k()
 
     def _draw(self, choice: ChoiceOfK, width: int, height: int) -> list[TextLine]:
-        verdict, *doubts = choice.summary() or ("",)
+        # The gap's rules are in the footing.
+        verdict, *doubts = [each for each in choice.summary() if choice.gap_rule not in each] or [""]
         prose = [[self.strong(f" {line}")] for line in self.prose(verdict, width - 2)]
         prose += [[self.muted(f" {line}")] for line in self.prose(" ".join(doubts), width - 2) if line]
         room = max(1, height // 4)
         if len(prose) > room:
-            more = self.muted("… i for all")
-            prose = [*prose[: room - 1], [*fitted(prose[room - 1], width - more.cell_length - 1), more]]
+            more, [last] = self.muted(" … i for all"), prose[room - 1]
+            kept = self.prose(last.text, width - more.cell_length - 2)[0]
+            prose[room - 1 :] = [[Segment(f" {kept}", last.style), more]]
         curves, height = choice.curves(), height - len(prose)
         most_across = max(1, width // _LEAST_PLOT[0])
         per_sheet = most_across * max(1, height // _LEAST_PLOT[1])

@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from ...core.classifying.densities import class_densities
 from ...core.classifying.result import Classification
 from ...core.viewing.colours import label_colour
-from ...core.viewing.projection import Plane, Projection
+from ...core.viewing.projection import Plane, Projection, column_title
 from ..drawing.lines import TextLine, as_many_as_fit
 from ..drawing.look import ink
 from ..drawing.plotting.layers import Curve, Mark, Plot
@@ -95,7 +95,9 @@ class Densities(Pane):
     def heading(self) -> TextLine:
         result = self.page.classification
         name = result.data.matrix.column_names[self.page.column] if result else ""
-        return [self.strong(name), self.muted(" density per class")] if name else super().heading()
+        return (
+            [self.strong(column_title(name)), self.muted(" density per class")] if name else super().heading()
+        )
 
     def corner(self, width: int) -> TextLine:
         result = self.page.classification

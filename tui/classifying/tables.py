@@ -14,7 +14,7 @@ from ...core.comparing.comparison import Comparison
 from ...core.comparing.partition import Partition
 from ...core.matrix import Indices
 from ...core.table import Table
-from ...core.text import counted
+from ...core.text import counted, either
 from ..drawing.lines import TextLine, as_many_as_fit, line_width
 from ..drawing.look import ink
 from ..widgets.cross_table import Crossing, CrossTable
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from .page import ClassifyPage
 
 _WITHOUT_LABELS = (
-    "Classifying learns from rows whose class is known, and these have none. Press m and give labels: "
-    "a column, a file or name-prefix. To try it first, press o and open iris, breast or tumours."
+    "Classifying learns from rows whose class is known. Press m and give labels: {}, "
+    "or else a file or name-prefix. To try it first, press o and open iris, breast or tumours."
 )
 
 
@@ -76,8 +76,9 @@ class Confusion(CrossTable):
         if result := self.page.classification:
             return self.message(" ".join(result.summary()), width, height)
         if self.page.result.failure and self.state.labels is None:
-            return self.message(_WITHOUT_LABELS, width, height)
-        return self.waiting(self.page.result, width, height, "Press m to change the options.")
+            columns = either([strip.name for strip in self.state.row_strips] or ["a column"])
+            return self.message(_WITHOUT_LABELS.format(columns), width, height)
+        return self.waiting(self.page.result, width, height)
 
     def heading(self) -> TextLine:
         result = self.page.classification

@@ -5,6 +5,7 @@ from rich.text import Text
 
 from ...core.jobs.run import Run
 from ...core.text import printable
+from ..widgets.wording import with_field_names
 from .reading_matter import ReadingMatter
 
 
@@ -17,8 +18,11 @@ class About(ReadingMatter):
         run, overlay = self._run, self.state.overlay
         rows, columns = run.data.matrix.shape
         sections = {
-            "Data": [f"{rows:,} rows × {columns:,} columns are analysed.", *run.data.notes],
-            "Result": run.summary(),
+            "Data": [
+                f"{rows:,} rows × {columns:,} columns are analysed.",
+                *map(with_field_names, run.data.notes),
+            ],
+            "Result": [*map(with_field_names, run.summary())],
             "Check": [overlay.verdict] if overlay else [],
             "Command": [run.job.command()],
         }

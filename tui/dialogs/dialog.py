@@ -14,6 +14,7 @@ from ...core.errors import InputError
 from ...core.text import printable
 from ..widgets.canvas import Connected
 from ..widgets.keys import key
+from ..widgets.wording import with_field_names
 
 Answer = TypeVar("Answer")
 
@@ -60,7 +61,7 @@ class Dialog(ModalScreen[Answer], Connected):
     def complain(self, message: str) -> None:
         """Shows what is wrong with the user's entry; an empty message clears it."""
         complaint = self.query_one("#complaint", Static)
-        complaint.update(plain(message))
+        complaint.update(plain(with_field_names(message)))
         complaint.display = bool(message)
 
     def attempt(self, act: Callable[[], object]) -> None:

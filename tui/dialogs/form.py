@@ -20,6 +20,7 @@ from ..drawing.lines import TextLine, line_width
 from ..drawing.look import ink
 from ..widgets.canvas import Canvas, clickable
 from ..widgets.keys import key
+from ..widgets.wording import with_field_names
 from .dialog import Dialog, plain
 
 _UNSET = "auto"
@@ -167,5 +168,5 @@ class Form(Dialog[None]):
         for field in self.query(Field):
             field.set_class(field.entry is self.focused, "-current")
             if field.entry is self.focused:
-                self.query_one("#help", Static).update(plain(self.help_for(field.option)))
+                self.query_one("#help", Static).update(plain(with_field_names(self.help_for(field.option))))
         self.explorer.redraw()

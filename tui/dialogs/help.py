@@ -32,20 +32,25 @@ class Help(ReadingMatter):
             return everywhere
         panes = sorted(workspace.page.query(Pane), key=lambda pane: pane is not workspace.focused)
         title = f"{PAGES[workspace.page_number].title} screen"
-        here = self._table([(title, workspace.page), *((pane.NAME, pane) for pane in panes)])
+        here = self._table([(title, workspace.page), *((pane.NAME, pane) for pane in panes if pane.region)])
         both = Table.grid(expand=True, padding=(1, 2))
-        for row in (
-            [[everywhere, here]] if self.app.size.width >= _TWO_COLUMNS_FROM else [[everywhere], [here]]
-        ):
-            both.add_row(*row)
+        if self.app.size.width >= _TWO_COLUMNS_FROM:
+            both.add_row(everywhere, here)
+        else:
+            # The first screen introduces the shared keys; on another, one asks for what is new.
+            for table in (here, everywhere) if workspace.page_number else (everywhere, here):
+                both.add_row(table)
         return both
 
     def _table(self, groups: list[tuple[str, DOMNode]]) -> Table:
         table = Table.grid(padding=(0, 2))
         table.add_column(style=ink(self.look.accent, bold=True), justify="right", width=10)
         table.add_column()
+        said = set()
         for title, node in groups:
-            for number, (keys, help) in enumerate(keys_of(type(node))):
+            new = [each for each in keys_of(type(node)) if each not in said]
+            said.update(new)
+            for number, (keys, help) in enumerate(new):
                 if not number:
                     table.add_row("", Text(f"\n{title}" if table.row_count else title, "bold underline"))
                 table.add_row(Text(keys), Text(help))

@@ -11,13 +11,13 @@ from textual.widgets import Static
 
 from ...core.errors import InputError
 from ...core.matrix import Indices
-from ..drawing.lines import TextLine
+from ..drawing.lines import TextLine, fitted
 from ..drawing.look import ink
 from ..widgets.keys import key
 from ..widgets.listing import Column, Listing, picker
 from .dialog import Dialog, plain
 
-_MOST_LINES = 16
+_SHARE_OF_THE_HEIGHT = 0.7
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Entries(Listing):
     def __init__(self, entries: Sequence[Entry], run: Callable[[Entry], None]) -> None:
         super().__init__()
         self.entries, self._run = entries, run
-        self.styles.height = min(len(entries), _MOST_LINES)
-        self.styles.max_height = "60vh"
+        self.styles.height = min(len(entries), int(self.app.size.height * _SHARE_OF_THE_HEIGHT))
+        self.styles.max_height = f"{_SHARE_OF_THE_HEIGHT * 100}vh"
 
     def inputs(self) -> object:
         return None
@@ -52,7 +52,12 @@ class Entries(Listing):
         ]
 
     def paint(self, width: int, height: int) -> list[TextLine]:
-        return self.draw(width, height + 1)[1:]
+        lines = self.draw(width, height + 1)[1:]
+        for line, arrow, hidden in ((0, "↑", self._top), (-1, "↓", len(self.entries) - self._top - height)):
+            if hidden > 0 and lines:
+                more = self.strong(f" {arrow} {hidden} more", self.look.accent)
+                lines[line] = [*fitted(lines[line], max(0, width - more.cell_length)), more]
+        return lines
 
     @property
     def current(self) -> int:

@@ -29,11 +29,8 @@ def copy_menu(page: Page) -> Menu:
         copy(anchored(job).command(), "the command")
 
     entries = []
-    lists = {
-        f"Cluster {state.run.cluster_title(state.cluster)}": state.step.members(state.cluster),
-        "Marked": state.marked,
-    }
-    for title, rows in lists.items():
+    _, cluster_title, members = page.shown_cluster()
+    for title, rows in ((f"Cluster {cluster_title}", members), ("Marked", state.marked)):
         names = "\n".join(printable(state.matrix.row_names[row]) for row in rows[:_MOST_BYTES].tolist())
         if len(rows):
             entries.append(

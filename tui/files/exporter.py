@@ -1,6 +1,5 @@
-"""Writing and copying what is on screen."""
+"""Writing what is on screen to a file."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,17 +9,19 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Input, Static
 
+from ...core.errors import InputError
 from ...core.exporting.catalogue import FOLDER, ONE_LIST, Export, catalogue
 from ...core.exporting.in_view import OF_THE_WHOLE_RUN
-from ...core.exporting.targets import checked_targets
+from ...core.exporting.targets import Target, checked_targets
 from ...core.saving.archive import ENDING
 from ...core.text import listed
 from ..dialogs.dialog import Dialog, plain
 from ..dialogs.menu import Entries, Entry, Menu
 from ..widgets.keys import key
 from ..widgets.page import Page
+from ..widgets.wording import with_field_names
 
-_FIRST = ("members", "heatmap", "genes", "run", "command")
+_FIRST = ("members", "heatmap", "genes", "run", "command", "centroids", "scatter")
 
 
 class _Exports(Entries, can_focus=False):
@@ -44,10 +45,15 @@ class Exporter(Dialog[None]):
         """Raises InputError if the page has no result yet."""
         super().__init__("Export", "↑ ↓ what · Tab format · Enter write · Esc close")
         self._run, self._extra = page.shown_run(), page.extra_tables()
+        self._view, (self._cluster, _, _) = page.shown_view(), page.shown_cluster()
+        if self._run.clustering is not self.state.clustering:
+            self._view = replace(self._view, iteration=None)
         exports = catalogue(self._run, list(self._extra))
         if self._run is self.state.run and not self._extra:
             exports.sort(key=lambda each: (*_FIRST, each.name).index(each.name))
-        entries = [Entry(self._name_of(each), partial(self._suggest, each), each.about) for each in exports]
+        entries = [
+            Entry(self._name_of(each), partial(self._suggest, each), self._about(each)) for each in exports
+        ]
         self._list = _Exports(entries, lambda _: self.on_input_submitted())
         self._start = next((place for place, each in enumerate(exports) if each.name == wanted), 0)
         self._export, self._file = exports[self._start], Input(select_on_focus=False)
@@ -67,22 +73,28 @@ class Exporter(Dialog[None]):
         self._type(file.removesuffix(endings[place]) + endings[(place + 1) % len(endings)])
 
     def on_input_submitted(self) -> None:
-        file = self._file.value.strip()
-        write = partial(self._write, f"{self._name_of(self._export)}={file}")
-        if self.is_active and os.path.isfile(os.path.expanduser(file)):  # noqa: PTH111, PTH113
-            choices = [Entry("Keep it", lambda: None), Entry("Replace it", lambda: self._replace(write))]
-            self.app.push_screen(Menu("Replace?", choices, f"{file} exists."))
-        else:
-            self.attempt(write)
+        try:
+            forced = self._target(force=True)
+        except InputError as error:
+            self.complain(str(error))
+            return
+        try:
+            self.attempt(partial(self._write, self._target(force=False)))
+        except InputError:
+            self._ask_to_replace(forced)
 
-    def _replace(self, write: "partial[None]") -> None:
-        self.call_later(self.attempt, partial(write, force=True))
+    def _target(self, *, force: bool) -> Target:
+        output = f"{self._name_of(self._export)}={self._file.value.strip()}"
+        return checked_targets([output], self._run, force=force, extra=list(self._extra))[0]
 
-    def _write(self, output: str, force: bool = False) -> None:
-        run, extra, view, explorer = self._run, self._extra, self.state.view, self.explorer
-        [target] = checked_targets([output], run, force=force, extra=list(extra))
-        if run.clustering is not self.state.clustering:
-            view = replace(view, iteration=None)
+    def _ask_to_replace(self, target: Target) -> None:
+        overwrite = partial(self.call_later, self.attempt, partial(self._write, target))
+        choices = [Entry("Keep it", lambda: None), Entry("Replace it", overwrite)]
+        if self.is_active:
+            self.app.push_screen(Menu("Replace?", choices, f"{self._file.value.strip()} exists."))
+
+    def _write(self, target: Target) -> None:
+        run, extra, view, explorer = self._run, self._extra, self._view, self.explorer
 
         def written(paths: list[Path]) -> None:
             if target.ending == ENDING:
@@ -96,7 +108,12 @@ class Exporter(Dialog[None]):
         )
 
     def _name_of(self, export: Export) -> str:
-        return f"cluster{self.state.cluster + 1}" if export.name == ONE_LIST else export.name
+        return f"cluster{self._cluster + 1}" if export.name == ONE_LIST else export.name
+
+    def _about(self, export: Export) -> str:
+        if export.name == ONE_LIST:
+            return f"The names in cluster {self._run.cluster_title(self._cluster)}"
+        return with_field_names(export.about)
 
     def _suggest(self, export: Export) -> None:
         self._export, source = export, self._run.job.source

@@ -17,6 +17,7 @@ from ..drawing.lines import (
 )
 from ..drawing.look import ink
 from ..widgets.canvas import Canvas, clickable
+from ..widgets.page import ResultPage
 from .pages import PAGES
 
 _MOST_DOTS = 20
@@ -112,7 +113,9 @@ class KeyBar(Canvas):
                     width,
                 )
             ]
-        hinted = [each for each in self.screen.active_bindings.values() if each.binding.show]
+        idle = self._idle_hints()
+        bindings = self.screen.active_bindings.values()
+        hinted = [each for each in bindings if each.binding.show and each.binding.description not in idle]
         shared = [each for each in hinted if each.node is self.screen]
         own = [each for each in hinted if each.node is not self.screen]
         hints = {
@@ -126,10 +129,24 @@ class KeyBar(Canvas):
         if self.session.current is None or self.explorer.workspace.page.STEPS:
             wanted = [*shared[:3], *own[:1], *shared[3:], *own[1:]]
         else:
-            wanted = [*own, *(each for each in shared if each.binding.action.startswith("dialog"))]
+            wanted = [*own, *shared]
         ordered = {each.binding.action: hints[each] for each in wanted}
         left = as_many_as_fit(ordered.values(), width - line_width(right) - 3)
         return [apart([Segment(" "), *left], right, width)]
+
+    def _idle_hints(self) -> set[str]:
+        """Those that would be of no use here and now."""
+        if (state := self.session.current) is None:
+            return set()
+        page = self.explorer.workspace.page
+        is_useful = {
+            ("step", "play", "cluster", "flow"): page.STEPS,
+            ("why",): page.STEPS and state.row is not None,
+            ("next",): len(state.marked) > 1,
+            ("branch", "name"): not isinstance(page, ResultPage),
+            ("undo",): self.session.earlier,
+        }
+        return {hint for hints, useful in is_useful.items() if not useful for hint in hints}
 
     def _hint(self, keys: str, word: str, action: str) -> TextLine:
         return [

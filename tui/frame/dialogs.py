@@ -38,7 +38,7 @@ def method(workspace: Workspace, job: Job | None = None) -> Screen[None]:
 def export(workspace: Workspace, wanted: str = "") -> Screen[None]:
     from ..files.exporter import Exporter
 
-    return Exporter(workspace.page, wanted)
+    return Exporter(workspace.page, wanted or workspace.page.EXPORT)
 
 
 def copy(workspace: Workspace) -> Screen[None]:
@@ -117,8 +117,12 @@ def counts_offer(workspace: Workspace, run: Run) -> Screen[None] | None:
         Entry("Apply the counts preset", lambda: workspace.run(job)),
         Entry("Keep the raw counts", lambda: None),
     ]
-    question = f"These look like raw counts, which cluster by size alone. The preset is {PRESETS['counts']}."
-    return Menu("Raw counts", entries, question.replace(",", ", ").replace(",  ", ", "))
+    steps = PRESETS["counts"].replace(",", ", ")
+    return Menu(
+        "Raw counts",
+        entries,
+        f"These look like raw counts, which cluster by size alone. The preset is {steps}.",
+    )
 
 
 BY_NAME: dict[str, Callable[[Workspace], Screen[None]]] = {
@@ -135,3 +139,4 @@ BY_NAME: dict[str, Callable[[Workspace], Screen[None]]] = {
     "branch": branch,
     "name": name,
 }
+OF_THE_SHARED_CLUSTERS = ("why", "flow", "compare", "branch", "name")

@@ -136,13 +136,15 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         self.explorer.redraw()
 
     def action_cluster(self, by: int) -> None:
-        self.session.select_cluster(self.state.cluster + by)
+        self.page.move_cluster(by)
 
     def action_list_cluster(self, cluster: int) -> None:
         self.session.select_cluster(cluster)
 
     def action_dialog(self, name: str) -> None:
         try:
+            if name in dialogs.OF_THE_SHARED_CLUSTERS:
+                self.page.require_shared_clusters()
             self.app.push_screen(dialogs.BY_NAME[name](self))
         except InputError as error:
             self.explorer.tell(str(error))
@@ -196,7 +198,8 @@ class Workspace(Screen[None], Connected, inherit_bindings=False):
         if number not in self._pages:
             self._pages[number] = PAGES[number].load()()
             self.mount(self._pages[number])
-        self.page_number = self.session.runner.screen = number
+        self.page_number = number
+        self.session.runner.visit(number)
         for each, page in self._pages.items():
             page.display = each == number
         if result is not None:

@@ -58,8 +58,6 @@ class InterpretPage(Page):
     def entered(self) -> None:
         """What a cluster means is asked of the finished run."""
         self.session.go_to(self.state.clustering.iterations)
-        self.testing.retry()
-        self.contrasting.retry()
 
     def extra_tables(self) -> Mapping[str, Table]:
         return self.enrichment.tables() if self.enrichment else {}

@@ -44,6 +44,7 @@ class ScatterPage(Page):
     ScatterPage Vertical { width: 34%; min-width: 31; max-width: 70; }
     """
     STEPS = True
+    EXPORT = "scatter"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("x", "next_axis(0)", "The next column or component across, or up", "axes", shown_as="x y"),
         key("y", "next_axis(1)"),
@@ -65,7 +66,6 @@ class ScatterPage(Page):
         labelled = self.state.labels is not None
         self.table.display = self.misplaced.display = labelled
         self.members.display = not labelled
-        self.scatter.finding.retry()
 
     def back(self) -> bool:
         return self.table.back()

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.classifying.options import ClassifyOptions
 from ...core.clustering.options import STARTS, KMeansOptions, SearchOptions
 from ...core.jobs.execute import analyse, prepare_source, run_job
-from ...core.jobs.job import Job, LegacyOptions
+from ...core.jobs.job import Job, LegacyOptions, Method
 from ...core.jobs.run import Run
 from ...core.matrix import Texts
 from ...core.preparing.counts import COUNTS_ADVICE
@@ -48,8 +48,10 @@ def open_job(job: Job, reader: Reader, progress: Progress, current: State | None
     run = run_on(job, reader, current, progress)
     if current is not None and not run.clustering and has_data_of(job, current):
         return Opened(run, current)
-    data = _data_for(job, reader, current, progress) if run.classification else run.data
-    return _beside_clusters(run, job, data, progress)
+    if run.classification:
+        job = replace(job, method=_kept_method(job, current))
+        return Opened(run, _cluster(job, _data_for(job, reader, current, progress), progress).state)
+    return _beside_clusters(run, job, progress)
 
 
 def open_run(run: Run, progress: Progress, overlay: Overlay | None = None) -> Opened:
@@ -90,6 +92,16 @@ def _data_for(job: Job, reader: Reader, current: State | None, progress: Progres
     return prepare_source(job, reader.matrix(job, progress), progress)
 
 
+def _kept_method(job: Job, current: State | None) -> Method:
+    """Giving labels in order to classify leaves the clusters of the other screens as they were."""
+    if current is not None:
+        base = current.base
+        relabelled = replace(base, reading=replace(base.reading, labels=job.reading.labels))
+        if replace(job, method=base.method) == relabelled:
+            return base.method
+    return KMeansOptions()
+
+
 def _cluster(job: Job, data: Prepared, progress: Progress) -> Opened:
     method, remark, messages = job.method, "", []
     assert isinstance(method, KMeansOptions)
@@ -111,13 +123,11 @@ def _open_saved(path: str, progress: Progress) -> Opened:
     from ...core.saving.reopening import reopen
 
     run = reopen(path, progress)
-    return _beside_clusters(
-        run, Job(path, KMeansOptions()) if run.classification else run.job, run.data, progress
-    )
+    return _beside_clusters(run, Job(path, KMeansOptions()) if run.classification else run.job, progress)
 
 
-def _beside_clusters(run: Run, job: Job, data: Prepared, progress: Progress) -> Opened:
-    """Every screen needs clusters, so a run without any gets the most fitting. `job` gives `data`."""
+def _beside_clusters(run: Run, job: Job, progress: Progress) -> Opened:
+    """Every screen needs clusters, so a run without any gets the most fitting. `job` gives its data."""
     if run.clustering:
         return open_run(run, progress)
     if run.choice:
@@ -127,5 +137,5 @@ def _beside_clusters(run: Run, job: Job, data: Prepared, progress: Progress) -> 
         tree = run.tree.cut(min(2, len(run.tree.order)))
         job = replace(job, method=replace(job.method, k=tree.k))
         return open_run(replace(run, job=job, tree=tree, clustering=tree.clustering), progress)
-    opened = _cluster(replace(job, method=KMeansOptions()), data, progress)
+    opened = _cluster(replace(job, method=KMeansOptions()), run.data, progress)
     return Opened(run, opened.state) if run.classification else opened

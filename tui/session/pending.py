@@ -17,14 +17,18 @@ class Pending(Generic[Result]):
         self.failure = ""
         self.task: Task[Result] | None = None
         self._inputs: object = self
+        self._failed_on_visit = 0
 
     def get(
         self, inputs: object, work: Callable[[Progress], Result], *, at_once: bool = False
     ) -> Result | None:
         """The result for `inputs`, or None for now. `work` starts whenever they differ from the last.
 
-        Work that is done `at_once` is too quick to be worth an empty frame.
+        Work that is done `at_once` is too quick to be worth an empty frame. Work that failed or was
+        cancelled starts again when the user comes back to its screen.
         """
+        if self._failed_on_visit != self.session.runner.visits:
+            self.retry()
         if inputs != self._inputs and at_once:
             self.put(inputs, work(silent))
         elif inputs != self._inputs:
@@ -52,4 +56,4 @@ class Pending(Generic[Result]):
         self.value, self.task = value, None
 
     def _fail(self, message: str) -> None:
-        self.failure, self.task = message, None
+        self.failure, self.task, self._failed_on_visit = message, None, self.session.runner.visits

@@ -9,6 +9,7 @@ from .tasks import Task
 
 Result = TypeVar("Result")
 Failed: TypeAlias = Callable[[str], None]
+CANCELLED = "Cancelled."
 
 
 class Listener(Protocol):
@@ -27,9 +28,13 @@ class Runner:
         self._listener, self._threads = listener, threads
         self.tasks: dict[Task[Any], Failed] = {}
         """Those that are running, and whom to tell if they end without a result."""
-        self.screen = 0
-        """The one in view."""
+        self.visits = 0
+        """How often the user has come to a screen."""
+        self._screen = 0
         self._giving_way: dict[Task[Any], tuple[int, Callable[[], None]]] = {}
+
+    def visit(self, screen: int) -> None:
+        self._screen, self.visits = screen, self.visits + 1
 
     def start(
         self,
@@ -44,12 +49,12 @@ class Runner:
         A screen's own work has `give_way`, which is called when a job or another screen needs the turn.
         """
         for other, (screen, drop_it) in list(self._giving_way.items()):
-            if other in self.tasks and (give_way is None or screen != self.screen):
+            if other in self.tasks and (give_way is None or screen != self._screen):
                 drop_it()
         self._giving_way = {other: way for other, way in self._giving_way.items() if other in self.tasks}
         task = self.watch(Task(title, work, self._threads), done, failed)
         if give_way is not None:
-            self._giving_way[task] = self.screen, give_way
+            self._giving_way[task] = self._screen, give_way
         return task
 
     def aside(
@@ -95,5 +100,5 @@ class Runner:
     def cancel(self) -> None:
         for task, complain in [each for each in self.tasks.items() if each[0].heavy]:
             self.drop(task)
-            complain("Cancelled.")
+            complain(CANCELLED)
         self._listener.redraw()

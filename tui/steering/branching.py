@@ -26,7 +26,7 @@ _LONGEST_NAME = 60
 def branch_menu(workspace: Workspace) -> Menu:
     state = workspace.state
     run, cluster, now = state.run, state.cluster, state.step.iteration
-    title = f"cluster {run.cluster_title(cluster)}"
+    title = f"cluster {cluster + 1}"
 
     def follow(make: Callable[[Progress], Branch]) -> None:
         def work(progress: Progress) -> Opened:
@@ -64,15 +64,15 @@ def branch_menu(workspace: Workspace) -> Menu:
         name = state.matrix.row_names[row]
         entries.append(
             Entry(
-                f"New centroid from {name}",
+                "Start a new centroid",
                 partial(follow, lambda _: start_from_row(run, row, now)),
-                "and run on",
+                f"from {name}, and run on",
             )
         )
     alone = partial(follow, lambda report: open_cluster(run, cluster, iteration=now, progress=report))
     entries.append(Entry(f"Open {title} on its own", alone, "in two; m then sets another k"))
     hint = f"Choose a {state.noun} first to start a new centroid from it." if row is None else ""
-    return Menu(f"Branch at iteration {now}", entries, hint)
+    return Menu(f"Branch from cluster {run.cluster_title(cluster)} at iteration {now}", entries, hint)
 
 
 def naming_prompt(workspace: Workspace) -> Prompt:

@@ -1,6 +1,7 @@
 """The centroid plots: overlaid, or one per cluster with the spread of its members."""
 
 import math
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -111,7 +112,12 @@ class Centroids(Pane):
         self._points = min(width // across, _MOST_POINTS)
         groups = [[cluster] for cluster in shown] if self.apart else [list(shown)]
         size = width // across, height // down
-        panels = [draw_plot(self._plot(group), size[0] - 1, size[1], self.look).lines for group in groups]
+        plots = [self._plot(group) for group in groups]
+        # Panels side by side are read against each other, so they share one scale.
+        shared = covering(np.ravel([plot.y_range for plot in plots if plot.y_range]), margin=0)
+        panels = [
+            draw_plot(replace(plot, y_range=shared), size[0] - 1, size[1], self.look).lines for plot in plots
+        ]
         return [
             line
             for row in range(down)
@@ -122,9 +128,8 @@ class Centroids(Pane):
         state, look, step = self.state, self.look, self.state.step
         x, now = self._narrow(step.centroids[clusters])
         focus = clusters[0] if self.apart else state.cluster
-        curves = []
-        if step.iteration > 0:
-            curves.append(Curve(x, self._narrow(state.clustering.centroids_at(0)[[focus]])[1][0], look.ghost))
+        start = self._narrow(state.clustering.centroids_at(0)[[focus]])[1][0]
+        curves = [Curve(x, start, look.ghost)] if step.iteration > 0 else []
         if step.iteration > 1:
             before = self._narrow(step.previous_centroids[[focus]])[1][0]
             curves.append(Curve(x, before, look.faint(cluster_colour(focus))))
@@ -138,7 +143,6 @@ class Centroids(Pane):
         if state.row is not None and state.cluster in clusters:
             profile = self._narrow(state.clustering.profiles[[state.row]])[1][0]
             curves.append(Curve(x, profile, look.text))
-        start = self._narrow(state.clustering.centroids_at(0)[[focus]])[1][0]
         theirs = self._theirs(clusters if self._is_tall else [focus])
         drawn = np.concatenate([start, [mark.y for mark in theirs], *(np.ravel(curve.y) for curve in curves)])
 

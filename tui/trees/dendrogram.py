@@ -87,9 +87,9 @@ class Dendrogram(HeatPane):
         indent = Segment(" " * (left - scale.width))
         legends = [legend(strip, width, 1, look)[0] for strip in state.row_strips]
         key_line = shortened(
-            as_many_as_fit([colour_key(self.limits, 11, look), *legends], 4 * width), width - left
+            as_many_as_fit([colour_key(self.limits, 11, look), *legends], 4 * width), width - left - 2
         )
-        return [*lines, [*rule, indent, *names], [*heights, indent, *key_line]]
+        return [*lines, [*rule, indent, *names], [*heights, indent, Segment("  "), *key_line]]
 
     def heading(self) -> TextLine:
         tree = self.page.cut_tree

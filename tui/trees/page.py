@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, ClassVar
 
+import numpy as np
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
@@ -12,9 +13,11 @@ from ...core.comparing.partition import Partition
 from ...core.errors import InputError
 from ...core.jobs.job import Job
 from ...core.jobs.run import Run
+from ...core.matrix import Indices
 from ...core.text import counted
 from ...core.trees.options import TreeOptions
 from ...core.trees.result import Tree
+from ...core.viewing.view import View
 from ..drawing.lines import TextLine
 from ..widgets.cross_table import CellRows, Crossing, CrossTable
 from ..widgets.heat_pane import COLOUR_KEYS, HeatPage
@@ -45,7 +48,8 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
     def __init__(self) -> None:
         super().__init__()
         self.dendrogram, self.table = Dendrogram(self), _AgainstCut(self)
-        self._cut: dict[str, float | None] = {}
+        self._cut: tuple[object, dict[str, float | None]] = None, {}
+        """The data, and where the user cut its tree."""
         self._last_cut: tuple[object, Tree] | None = None
 
     def compose(self) -> ComposeResult:
@@ -58,7 +62,7 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
     def adopt(self, run: Run) -> None:
         method = run.job.method
         assert isinstance(method, TreeOptions)
-        self._cut = {name: value for name in ("k", "height") if (value := getattr(method, name)) is not None}
+        self.cut(**{name: value for name in ("k", "height") if (value := getattr(method, name)) is not None})
         super().adopt(replace(run, job=replace(run.job, method=replace(method, k=None, height=None))))
 
     def job(self) -> Job:
@@ -82,12 +86,31 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
 
     def shown_run(self) -> Run:
         run = super().shown_run()
-        return (
-            self.state.run if self.state.run.job == self.job() else _cut_run(run, self.job(), self.cut_tree)
-        )
+        return self.state.run if self._is_shared else _cut_run(run, self.job(), self.cut_tree)
+
+    def shown_view(self) -> View:
+        return replace(self.state.view, file_order=False)
+
+    def shown_cluster(self) -> tuple[int, str, Indices]:
+        """That of the chosen row, or else the first."""
+        tree, row = self.cut_tree, self.state.row
+        if self._is_shared or tree is None or tree.clusters is None:
+            return super().shown_cluster()
+        cluster = 0 if row is None else int(tree.clusters[row])
+        return cluster, str(cluster + 1), tree.order[tree.clusters[tree.order] == cluster]
+
+    def move_cluster(self, by: int) -> None:
+        if (tree := self.cut_tree) and tree.k and tree.clusters is not None:
+            row = self.state.row
+            cluster = 0 if row is None else (tree.clusters[row] + by) % tree.k
+            self.session.select(int(tree.order[np.argmax(tree.clusters[tree.order] == cluster)]))
+
+    def require_shared_clusters(self) -> None:
+        if not self._is_shared:
+            raise InputError("Press Enter first to use the clusters of this cut, or 1 for those on Steps.")
 
     def cut(self, **where: float | None) -> None:
-        self._cut = where
+        self._cut = self.state.run.data, where
         self.explorer.redraw()
 
     def back(self) -> bool:
@@ -114,7 +137,7 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
 
     def action_use_cut(self) -> None:
         run, job, tree = self.run, self.job(), self.cut_tree
-        if run is not None and tree is not None and job != self.state.run.job:
+        if run is not None and tree is not None and not self._is_shared:
             message = (
                 f"Every screen now shows the {counted(tree.k or 1, 'cluster')} of this cut; u goes back."
             )
@@ -123,16 +146,23 @@ class TreePage(ResultPage[TreeOptions], HeatPage):
     def action_next_linkage(self) -> None:
         linkages = next(each.choices for each in TreeOptions.declared() if each.name == "linkage")
         if (tree := self.cut_tree) and tree.k:
-            self._cut = {"k": tree.k}
+            self.cut(k=tree.k)
         self.method = replace(
             self.method, linkage=linkages[(linkages.index(self.method.linkage) + 1) % len(linkages)]
         )
         self.explorer.redraw()
 
     @property
+    def _is_shared(self) -> bool:
+        """Whether every screen shows the clusters of this cut."""
+        return self.state.run.job == self.job()
+
+    @property
     def _wanted_cut(self) -> dict[str, Any]:
         """Until the user moves it, the cut gives as many clusters as the other screens show."""
-        cut = self._cut or {"k": self.state.clustering.k}
+        data, cut = self._cut
+        if not cut or data is not self.state.run.data:
+            cut = {"k": self.state.clustering.k}
         return {"k": min(int(cut["k"] or 1), len(self.state.step.order))} if "k" in cut else cut
 
 

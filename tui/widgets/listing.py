@@ -23,7 +23,7 @@ from .pane import Pane
 _ITEMS_MEASURED = 300
 _WIDEST = 24
 _NARROWEST_CUT = 8
-_WIDTH_FOR_WIDE_GAPS, _AMPLE_WIDTH = 56, 90
+_WIDTH_FOR_WIDE_GAPS, _AMPLE_WIDTH = 54, 90
 _FEW_ITEMS = 20
 _LINES_PER_NOTCH = 3
 NO_ITEMS: Indices = np.empty(0, dtype=np.intp)
@@ -209,28 +209,15 @@ class Listing(Pane):
         """How each column is laid out, for as many as fit."""
         items, columns = self.items(), self.columns()
         sample = items[:: max(1, len(items) // _ITEMS_MEASURED)]
-        fits, gap = [], 1 if width < _WIDTH_FOR_WIDE_GAPS else 2
         short_of_room, width = width < _AMPLE_WIDTH and len(items) > _FEW_ITEMS, width - 1 - (width > 44)
-        for column in columns:
-            values = [value for value in plain_values(column.values(sample)) if value is not None]
-            is_text, text = column.width is None and _is_text(values), column.text or column_text(values)
-            lengths = sorted(cell_len(text(value)) for value in values) or [0]
-            # Where room is short, the few longest names do not get to squeeze out a column.
-            longest = lengths[len(lengths) * 9 // 10 if is_text and short_of_room else -1]
-            size = column.width or min(max(cell_len(column.title), longest), max(_WIDEST, width * 2 // 5))
-            if column.stretches:
-                size = min(size, 2 * _NARROWEST_CUT)
-            if is_text and column is columns[-1] and width >= _NARROWEST_CUT:
-                size = width
-            if size > width and (width < _NARROWEST_CUT or not is_text):
-                break
-            fits.append(_Fit(min(size, width), not is_text, gap if fits else 1, text))
-            width -= size + gap
-        spare = min(max(width + gap, 0), 2 * _WIDEST)
-        return [
-            fit._replace(width=fit.width + spare * column.stretches)
-            for fit, column in zip(fits, columns, strict=False)
-        ]
+        wishes = [_wish(column, sample, max(_WIDEST, width * 2 // 5), short_of_room) for column in columns]
+        if len(wishes) > 1 and not wishes[0].right:
+            # Long names must leave room for the column that the list is about.
+            most = max(_NARROWEST_CUT, width - wishes[1].width - 1) if wishes[1].right else width
+            wishes[0] = wishes[0]._replace(width=min(wishes[0].width, most))
+        tight, airy = (_laid_out(columns, wishes, width, gap) for gap in (1, 2))
+        costs_nothing = len(airy) == len(tight) and not any(column.stretches for column in columns)
+        return airy if costs_nothing or width >= _WIDTH_FOR_WIDE_GAPS else tight
 
 
 class TableListing(Listing):
@@ -255,6 +242,32 @@ def picker(values: Sequence[Any] | np.ndarray) -> Callable[[Indices], Sequence[A
     if isinstance(values, np.ndarray):
         return values.__getitem__
     return lambda items: [values[item] for item in items.tolist()]
+
+
+def _wish(column: Column, sample: Indices, widest: int, short_of_room: bool) -> _Fit:
+    values = [value for value in plain_values(column.values(sample)) if value is not None]
+    is_text, text = column.width is None and _is_text(values), column.text or column_text(values)
+    lengths = sorted(cell_len(text(value)) for value in values) or [0]
+    # Where room is short, the few longest names do not get to squeeze out a column.
+    longest = lengths[len(lengths) * 9 // 10 if is_text and short_of_room else -1]
+    size = column.width or min(max(cell_len(column.title), longest), widest)
+    return _Fit(min(size, 2 * _NARROWEST_CUT) if column.stretches else size, not is_text, 1, text)
+
+
+def _laid_out(columns: list[Column], wishes: list[_Fit], width: int, gap: int) -> list[_Fit]:
+    fits = []
+    for wish in wishes:
+        takes_the_rest = wish is wishes[-1] and not wish.right and width >= _NARROWEST_CUT
+        size = width if takes_the_rest else wish.width
+        if size > width and (width < _NARROWEST_CUT or wish.right):
+            break
+        fits.append(wish._replace(width=min(size, width), gap=gap if fits else 1))
+        width -= size + gap
+    spare = min(max(width + gap, 0), 2 * _WIDEST)
+    return [
+        fit._replace(width=fit.width + spare * column.stretches)
+        for fit, column in zip(fits, columns, strict=False)
+    ]
 
 
 def _is_text(values: Sequence[Any] | np.ndarray) -> bool:

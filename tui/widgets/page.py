@@ -9,7 +9,9 @@ from textual.widget import Widget
 from ...core.errors import InputError
 from ...core.jobs.job import Job, Method
 from ...core.jobs.run import Run
+from ...core.matrix import Indices
 from ...core.table import Table
+from ...core.viewing.view import View
 from ..session.opening import run_on
 from ..session.pending import Pending
 from .canvas import Connected
@@ -23,6 +25,8 @@ class Page(Widget, Connected):
     DEFAULT_CSS = "Page { width: 1fr; height: 1fr; }"
     STEPS: ClassVar[bool] = False
     """Whether it is for watching iterations, so that the key bar leads with stepping."""
+    EXPORT: ClassVar[str] = ""
+    """What the export dialog starts on, if not on the main table."""
 
     def adopt(self, run: Run) -> None:
         """Shows a result of this screen's kind that is at hand, instead of computing one."""
@@ -41,6 +45,20 @@ class Page(Widget, Connected):
     def shown_run(self) -> Run:
         """What exporting and saving act on."""
         return self.state.run
+
+    def shown_view(self) -> View:
+        return self.state.view
+
+    def shown_cluster(self) -> tuple[int, str, Indices]:
+        """The number, title and rows of the cluster in hand."""
+        state = self.state
+        return state.cluster, state.run.cluster_title(state.cluster), state.step.members(state.cluster)
+
+    def move_cluster(self, by: int) -> None:
+        self.session.select_cluster(self.state.cluster + by)
+
+    def require_shared_clusters(self) -> None:
+        """Raises InputError if the clusters in view are not those that naming and branching act on."""
 
     def extra_tables(self) -> Mapping[str, Table]:
         """Those that are on screen but no part of the run."""
@@ -84,9 +102,6 @@ class ResultPage(Page, Generic[Kind]):
     def adopt(self, run: Run) -> None:
         self.method = cast(Kind, run.job.method)
         self.result.put((self.state.run.data, run.job.method), run)
-
-    def entered(self) -> None:
-        self.result.retry()
 
     def job(self) -> Job:
         return replace(self.state.base, method=self.method)

@@ -11,7 +11,9 @@ from ...core.viewing.colours import cluster_colour
 from ..drawing.lines import TextLine, centred, fitted, line_width, progress_line, shortened
 from ..drawing.look import ink
 from ..session.pending import Pending
+from ..session.runner import CANCELLED
 from .canvas import Canvas
+from .wording import with_field_names
 
 
 class Pane(Canvas, can_focus=True):
@@ -80,14 +82,19 @@ class Pane(Canvas, can_focus=True):
         return self.strong(f"Cluster {state.run.cluster_title(state.cluster)}", cluster_colour(state.cluster))
 
     def prose(self, text: str, width: int) -> list[str]:
-        return [line.plain.strip() for line in Text(printable(text)).wrap(self.app.console, max(1, width))]
+        lines = Text(printable(with_field_names(text))).wrap(self.app.console, max(1, width))
+        return [line.plain.strip() for line in lines]
 
     def message(self, text: str, width: int, height: int) -> list[TextLine]:
         """`text` in the middle of an otherwise empty pane."""
         return centred([[self.muted(line)] for line in self.prose(text, min(width - 2, 70))], width, height)
 
-    def waiting(self, pending: Pending[Any], width: int, height: int, advice: str = "") -> list[TextLine]:
+    def waiting(
+        self, pending: Pending[Any], width: int, height: int, advice: str = "Press m for the options."
+    ) -> list[TextLine]:
         """What to draw while `pending` has no value: its progress, or why there is none."""
+        if pending.failure == CANCELLED:
+            advice = f"Press {self.explorer.workspace.page_number + 1} to start again."
         if pending.task is None:
             return self.message(f"{pending.failure} {advice}", width, height)
         bar = progress_line(pending.task.share, pending.task.seconds, min(width - 14, 30), self.look)

@@ -1,0 +1,27 @@
+"""Core's messages name the options of commands. Here those are fields of a form."""
+
+import re
+from functools import cache
+from typing import get_args
+
+from ...core.interpreting.options import EnrichOptions
+from ...core.jobs.job import LegacyOptions, Method
+from ...core.preparing.options import PrepareOptions
+from ...core.reading.options import ReadOptions
+
+_COMMAND_OR_OPTION = re.compile(r"`[^`]*`|(?<![^\s(])(--?[a-z][a-z-]*)\b(?: (?:FILE|NAME)\b(?!:))?")
+
+
+def with_field_names(message: str) -> str:
+    """`give --sets FILE` becomes `give "sets"`. A whole command, and an option that no form has, stay."""
+
+    def field(found: re.Match[str]) -> str:
+        return f'"{found[1].lstrip("-")}"' if found[1] in _flags() else found[0]
+
+    return _COMMAND_OR_OPTION.sub(field, message)
+
+
+@cache
+def _flags() -> set[str]:
+    groups = {*get_args(Method), PrepareOptions, ReadOptions, EnrichOptions} - {LegacyOptions}
+    return {each.flag for group in groups for each in group.declared()}
