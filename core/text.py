@@ -56,7 +56,11 @@ def cell_text(value: object) -> str:
 def column_text(values: Sequence[object]) -> Callable[[Any], str]:
     """Like `cell_text`, but a column's numbers get the same decimals, unless they differ too much in size."""
     sizes = [abs(value) for value in values if isinstance(value, float) and 0 < abs(value) < math.inf]
-    if not sizes or not 1e-4 <= max(sizes) < 1e12 or min(sizes) < max(sizes) / 5000:
+    if max(sizes, default=0) >= 1e12:
+        return lambda value: (
+            f"{value:.3e}" if isinstance(value, float) and value == value else cell_text(value)
+        )
+    if not sizes or max(sizes) < 1e-4 or min(sizes) < max(sizes) / 5000:
         return cell_text
     decimals = max(0, 3 - math.floor(math.log10(max(sizes))) - (max(sizes) < 1))
     return lambda value: f"{value:z,.{decimals}f}" if isinstance(value, float) else cell_text(value)
