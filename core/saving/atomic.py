@@ -1,9 +1,11 @@
 """Files appear whole or not at all."""
 
+import fcntl
 import os
 import shutil
 import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, TypeAlias
@@ -21,10 +23,14 @@ def write_atomically(files: Mapping[Path, Writer], *, force: bool, make_folder: 
     # Named after the file, so that writing it again clears what a killed process left, and nothing else.
     prefix = f".clustty-{zlib.crc32(os.fsencode(os.path.realpath(path))):08x}-"
     try:
-        for abandoned in nearest.glob(f"{prefix}*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
+        _clear_abandoned(nearest, prefix)
         # Beside the files, since a rename is atomic only within one file system.
-        with TemporaryDirectory(prefix=prefix, dir=nearest) as staging:
+        with (
+            TemporaryDirectory(prefix=prefix, dir=nearest) as staging,
+            Path(staging, "lock").open("wb") as lock,
+        ):
+            with suppress(OSError):  # Some cluster file systems have no locks, and then nothing is cleared.
+                fcntl.flock(lock, fcntl.LOCK_EX)
             drafts = {path: Path(staging, f"{number}.part") for number, path in enumerate(files)}
             for path, draft in drafts.items():
                 with draft.open("wb") as stream:
@@ -55,6 +61,16 @@ def check_replaceable(path: Path, *, force: bool) -> None:
         raise InputError(f"{path} exists; choose another name, or replace it with --force.")
     if not os.access(path, os.W_OK):
         raise InputError(f"{path} is read-only; choose another name.")
+
+
+def _clear_abandoned(folder: Path, prefix: str) -> None:
+    """A writer holds its lock from before its first draft for as long as it lives."""
+    for staging in folder.glob(f"{prefix}*"):
+        with suppress(OSError):
+            (staging / "0.part").stat()
+            with (staging / "lock").open("r+b") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(staging)
 
 
 def _unwritable(path: Path, error: OSError) -> InputError:

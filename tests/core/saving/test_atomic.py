@@ -91,10 +91,11 @@ def test_a_kill_during_a_write_loses_nothing(sent, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["members.tsv"]
 
 
-def test_a_write_leaves_the_draft_of_another_file_alone(tmp_path):
+@pytest.mark.parametrize("other", ["a", "b"])
+def test_a_write_leaves_the_draft_of_one_in_progress_alone(tmp_path, other):
     def slow(stream):
-        write_atomically({tmp_path / "b": new}, force=False)
-        new(stream)
+        write_atomically({tmp_path / other: new}, force=True)
+        stream.write(b"slow")
 
-    write_atomically({tmp_path / "a": slow}, force=False)
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "new", "b": "new"}
+    write_atomically({tmp_path / "a": slow}, force=True)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {other: "new", "a": "slow"}
