@@ -82,7 +82,7 @@ def _as_utf8(file: File, named: str | None) -> tuple[File, str]:
     # Tables are not prose, so how odd the characters look counts for nothing.
     fits = from_bytes(
         file.rewound().read(),
-        cp_isolation=[named] if named else _ENCODINGS,
+        cp_isolation=[re.sub("(?i)[-_]sig$", "", named)] if named else _ENCODINGS,
         threshold=inf,
         enable_fallback=False,
     )

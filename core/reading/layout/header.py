@@ -79,6 +79,8 @@ def with_numbered_annotations(top: Top) -> Top:
     is_merged = "" in "\t".join(top.header.cells[1:]).strip("\t").split("\t")
 
     def describes(row: Record) -> bool:
+        if row.cells[0].lower() in ("rep", "reps"):  # Genes of flies, bacteria and viruses are called so too.
+            return {*row.cells[1:]} <= {"", *map(str, range(len(row.cells)))}
         is_second_line = is_merged and row is top.body[0] and is_title_of_names(row.cells[0])
         return is_title_of_design(row.cells[0]) or (is_second_line and all(map(is_whole, row.cells[1:3])))
 

@@ -1,7 +1,9 @@
 """What the titles of columns say about them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from ...errors import InputError
 from ...text import find_name, listed
@@ -55,7 +57,8 @@ def describing_columns(titles: Sequence[str], candidates: Sequence[int]) -> set[
     patterns = [_OF_IDS, _OF_CLASSES, _OF_SUMMARIES]
     if any(map(_OF_P_VALUES.fullmatch, plain.values())):
         patterns += [_OF_P_VALUES, _OF_TESTS]
-    if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())) or {"start", "end"} <= {*plain.values()}:
+    # The start and end of a time course have samples between them.
+    if any(map(_OF_CHROMOSOMES.fullmatch, plain.values())) or ("start", "end") in pairwise(plain.values()):
         patterns += [_OF_CHROMOSOMES, _OF_POSITIONS, _OF_LENGTHS]
     elif _OF_MEASUREMENTS.isdisjoint(plain.values()):
         patterns.append(_OF_LENGTHS)
@@ -89,11 +92,10 @@ def require_title(name: str, titles: Sequence[str], wanted: str) -> int:
 
 def unused_key(key: str, taken: Container[str]) -> str:
     """'batch', then 'batch 2'."""
-    candidate, copy = key, 1
-    while candidate in taken:
-        copy += 1
-        candidate = f"{key} {copy}"
-    return candidate
+    if key not in taken:
+        return key
+    # By halving, since a title may come once for each of thousands of samples.
+    return f"{key} {bisect_left(range(1 << 30), True, 2, key=lambda copy: f'{key} {copy}' not in taken)}"
 
 
 def _plain(title: str) -> str:

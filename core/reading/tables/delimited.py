@@ -67,7 +67,7 @@ def without_totals(reading: Reading, options: FileOptions) -> Reading:
     names, places = matrix.row_names, range(len(matrix.rows))
     first, last = places[:_ROWS_AT_EACH_END], places[-_ROWS_AT_EACH_END:]
     left_out = {place for place in (*first, *last) if TOTAL_ROWS.fullmatch(names[place])}
-    if not UNASSIGNED_READS.isdisjoint(names):
+    if UNASSIGNED_READS.intersection(names) - {"ambiguous"}:  # By itself, that may be a class of samples.
         left_out |= {place for place in places if names[place] in UNASSIGNED_READS}
 
     def is_below_the_data(place: int) -> bool:

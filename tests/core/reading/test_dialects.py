@@ -98,6 +98,7 @@ def test_cyrillic_in_utf16_is_not_taken_for_binary(read):
 
 def test_another_encoding_can_be_named(read, refusal):
     assert "--encoding utf-16-le" in refusal(TABS.encode("utf-16-le"))
+    assert read(TABS.encode("utf-8-sig"), encoding="utf-8-sig").row_names == read(TABS).row_names
     assert read(TABS.encode("utf-16-le"), encoding="utf-16-le").shape == read(TABS).shape
     assert read("ген,a\nбелок,1\nx,2\n".encode("cp1251"), encoding="cp1251").row_names == ("белок", "x")
 

@@ -198,6 +198,26 @@ def test_numbers_under_merged_cells_belong_to_the_header(read, top):
     assert [*matrix.columns.annotations.values()] == [("1", "2", "1", "2")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gene,a,b,c\nRep,1.5,2,3\nCap,4,5,6\n",
+        "gene,a,b,c\nrep,15,2,300\nrho,4,5,6\n",
+        "gene,Start,Day3,End\ng1,1,2,3\ng2,4,5,6\n",
+        "type,a,b,c\ntumour,1,2,3\nambiguous,4,5,6\n",
+    ],
+)
+def test_genes_and_samples_may_be_named_like_what_is_no_data(read, text):
+    assert read(text).shape == (2, 3)
+
+
+def test_a_repeated_title_of_annotations_is_numbered(read):
+    matrix = read("gene,about,about 3,about,about,a\ng1,p,q,r,s,1\ng2,t,u,v,w,2\n")
+    assert len(matrix.rows.annotations) == 4 and matrix.rows.annotations["about"] == ("p", "t")
+    matrix = read("gene,a" + ",about" * 40 + "\ng1,1" + ",p" * 40 + "\ng2,2" + ",q" * 40 + "\n")
+    assert [*matrix.rows.annotations] == ["about", *(f"about {copy}" for copy in range(2, 41))]
+
+
 def test_whole_coordinates_are_not_row_numbers(read):
     assert read(",X,Y\n0,5,1\n1,3,2\n2,8,4\n").column_names == ("X", "Y")
 
