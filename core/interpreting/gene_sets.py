@@ -24,6 +24,7 @@ YEAST_SETS = "the bundled yeast GO slim"
 
 _TERM_ID = re.compile(r"[A-Z]+:\S+")
 _SGD_ID = re.compile(r"[Ss]\d{9}")
+_FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
 _NO_DESCRIPTION = re.compile(r"n/?a|null|https?:.*", re.IGNORECASE)
 _TITLE_OF_GENES = re.compile(r"(entrez|ensembl)?.?(gene|symbol|orf)s?.?(id|name|symbol)?", re.IGNORECASE)
 # A gene is given the root of an ontology when nothing is known of it.
@@ -112,12 +113,15 @@ def _a_set_per_row(source: str, rows: list[list[str]], clustered: Container[str]
     rows = [*dropwhile(lambda cells: len(cells) == 1, rows)]  # Titles.
     widths = {len(cells) for cells in rows} - {1}
     if _has_a_set_per_column(rows, clustered):
-        return _described([*map(list, zip_longest(*rows, fillvalue=""))], clustered)
+        return _described(_columns(rows), clustered)
     if widths == {2}:
         return _from_pairs([cells for cells in rows if len(cells) == 2], clustered)
     names = [cells[0] for cells in rows if cells[0]]
     starts_with_genes = _share(names, clustered) > 0 and not _share([cells[-1] for cells in rows], clustered)
-    if len(widths) < 3 and (starts_with_genes or 4 * len({*names}) < 3 * len(names)):
+    # Sets may be named for genes too, but then they are longer than they are many.
+    is_long_table = 0 < len(widths) < 3 and len(rows) >= max(widths)
+    has_scores = 2 * sum(any(map(_FRACTION.fullmatch, cells[2:12])) for cells in rows) > len(rows)
+    if has_scores or (is_long_table and (starts_with_genes or 4 * len({*names}) < 3 * len(names))):
         raise InputError(f"{source} has a gene a line; keep only its two columns of sets and of genes.")
     has_holes = [not all([cells[0], *cells[2:]]) for cells in rows]
     if 4 * sum(has_holes) > len(rows):
@@ -126,6 +130,15 @@ def _a_set_per_row(source: str, rows: list[list[str]], clustered: Container[str]
             "add a second row of `na`, as in a GMX file."
         )
     return _described(rows, clustered)
+
+
+def _columns(rows: list[list[str]]) -> list[list[str]]:
+    """Short rows are not filled up, since one set may be far longer than the others."""
+    columns = [*map(list, zip_longest(*rows[:2], fillvalue=""))]
+    for cells in rows[2:]:
+        for column, cell in zip(columns, cells, strict=False):
+            column.append(cell)
+    return columns
 
 
 def _from_pairs(rows: list[list[str]], clustered: Container[str]) -> list[list[str]]:
@@ -153,11 +166,12 @@ def _has_a_set_per_column(rows: list[list[str]], clustered: Container[str]) -> b
         return False
     if all(_NO_DESCRIPTION.fullmatch(cell) for cell in rows[1]):
         return True
-    left, right = (
-        [cells[place] for cells in rows[1:] if cells[place : place + 1] > [""]] for place in (0, width - 1)
+    left, second, right = (
+        [cells[place] for cells in rows[1:] if cells[place : place + 1] > [""]] for place in (0, 1, width - 1)
     )
-    # In a table of pairs, sets that are named for genes come many times each.
-    are_lists = all(_share(side, clustered) and 4 * len({*side}) > 3 * len(side) for side in (left, right))
+    # Where sets are named for genes, their names repeat in a table of pairs, and their descriptions in a GMT.
+    are_lists = all(4 * len({*each}) > 3 * len(each) for each in (left, second, right))
+    are_lists &= all(_share(side, clustered) for side in (left, right))
     is_titled = len(rows[0]) == width and all(rows[0]) and not _share(rows[0], clustered)
     return are_lists and is_titled and {*rows[0]}.isdisjoint(chain(*rows[2:]))
 

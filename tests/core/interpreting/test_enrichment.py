@@ -169,6 +169,7 @@ def test_sets_in_columns_or_in_pairs(tmp_path, text):
     [
         ("s,M1,A\ns,M1,B\ns,M1,C\n", "a gene a line"),
         ("s,A,x\ns,B\nt,C,y\nt,D\n", "a gene a line"),
+        ("name,cluster,score,gene,about\nA,1,0.5\nB,1,0.7,b\nC,2,0.1,c,x\n", "a gene a line"),
         ("s,t,u\nA,B,C\n,C,D\n,D,A\n", "a set a column"),
     ],
 )
@@ -201,6 +202,8 @@ def test_a_gmt_without_descriptions_keeps_its_first_genes(tmp_path, text, sizes)
         ("one\t2\tA\tB\ntwo\t1\tD\n", {"one": 2, "two": 1}),
         ("A\t\tB\tC\nB\t\tC\tD\nC\t\tA\tB\n", {"A": 2, "B": 2, "C": 2}),
         ("X\tY\tZ\nA\tZ\tB\nB\tY\tC\n", {"A": 1, "B": 1}),
+        ("A\tna\tB\tC\tX\nB\tna\tD\tY\n", {"A": 2, "B": 1}),
+        ("X\t-\tY\tZ\nA\t-\tB\tC\nB\t-\tW\tD\n", {"A": 2, "B": 1}),
         ("TF\ttarget\nA\tB\nA\tC\nA\tD\nB\tA\n", {"A": 3, "B": 1}),
     ],
 )
