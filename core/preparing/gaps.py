@@ -56,9 +56,10 @@ class GapFilling:
         if not len(receivers):
             return stage
         stage = replace(stage, filled=self.donors.fill(stage.values, receivers, progress))
+        noun = stage.noun(True)
         return stage.remarking(
-            f"{counted(int(per_row.sum()), 'gap')} in {counted(len(receivers), 'row')} filled from the "
-            f"{NEIGHBOURS} nearest rows, for computing only"
+            f"{counted(int(per_row.sum()), 'gap')} in {counted(len(receivers), noun)} filled from the "
+            f"{NEIGHBOURS} nearest {noun}s, for computing only"
         ).reporting("missing values")
 
     @cached_property

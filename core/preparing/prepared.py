@@ -34,9 +34,15 @@ class SetAside:
     axis: Literal["rows", "columns"]
     names: Texts
     reason: str
+    transposed: bool = False
+    """Whether `axis` is the other one of the file."""
 
     def __str__(self) -> str:
-        return f"Set aside {counted(len(self.names), self.axis[:-1])} ({self.reason}): {listed(self.names)}."
+        """In the file's own terms, as the steps are."""
+        which = counted(len(self.names), self.axis[:-1])
+        if self.transposed:
+            which = f"{len(self.names):,} of the file's {'columns' if self.axis == 'rows' else 'rows'}"
+        return f"Set aside {which} ({self.reason}): {listed(self.names)}."
 
 
 @dataclass(frozen=True, eq=False)

@@ -152,8 +152,9 @@ class Stage:
 
     def _set_aside(self, on_rows: bool) -> list[SetAside]:
         faults, axis = self.faults(on_rows), self.axis(on_rows)
+        which = "rows" if on_rows else "columns"
         return [
-            SetAside("rows" if on_rows else "columns", tuple(axis.names[place] for place in places), reason)
+            SetAside(which, tuple(axis.names[place] for place in places), reason, self.matrix.transposed)
             for fault, reason in _REASONS.items()
             if (places := np.flatnonzero(faults == fault.value).tolist())
         ]

@@ -89,6 +89,13 @@ def test_filtered_rows_leave_and_unusable_rows_stay():
     )
 
 
+def test_notes_speak_of_the_files_rows_and_columns_when_it_is_transposed():
+    matrix = as_matrix([[1, 1, 1], [1, 2, 4], [np.nan, 5, 3], [7, 1, 2]]).transpose()
+    scaled, filled, set_aside = prepare(matrix, "rows:zscore").notes
+    assert "each row" in scaled and "1 gap in 1 column" in filled
+    assert set_aside == "Set aside 1 of the file's rows (constant, so no z-score): 1."
+
+
 @pytest.mark.parametrize(
     ("distance", "kept"), [("euclidean", "1234"), ("cosine", "234"), ("correlation", "4")]
 )
