@@ -16,7 +16,7 @@ from ..workflow import ITERATIONS
 from .centroids.iterations import Centroid, identify
 from .centroids.times import in_time_order
 from .centroids.vectors import find_vectors
-from .names.lists import GeneList, find_lists
+from .names.lists import find_lists
 from .names.members import Members, find_members
 from .names.mentions import Mention, find_mentions
 from .names.numbered import numbered_genes
@@ -37,7 +37,8 @@ class _Passage(NamedTuple):
     """The text between one value of a centroid and the next."""
 
     start: int
-    lists: list[GeneList]
+    text: str
+    genes: list[Mention]
 
 
 class Printout:
@@ -72,7 +73,12 @@ class Printout:
     def members(self, centroids: list[Centroid], ours: Texts) -> Members | None:
         passages = list(self._passages(centroids))
         earliest = self._earliest_final_list(centroids, [each.start for each in passages])
-        lists = [each for passage in passages if passage.start >= earliest for each in passage.lists]
+        lists = [
+            each
+            for start, text, genes in passages
+            if start >= earliest
+            for each in find_lists(text, with_strangers(text, genes, self._shapes))
+        ]
         return find_members(lists, ours, self._gene_count)
 
     def _passages(self, centroids: list[Centroid]) -> Iterator[_Passage]:
@@ -94,7 +100,7 @@ class Printout:
                 # Between centroids, a few numbers are their labels.
                 genes = genes if len(genes) > 5 or end == ends[-1] else []
             if genes:
-                yield _Passage(start, find_lists(text, with_strangers(text, genes, self._shapes)))
+                yield _Passage(start, text, genes)
 
     def _earliest_final_list(self, centroids: list[Centroid], named: list[int]) -> int:
         """Where a script names genes as it goes, those of earlier iterations stand in for no final list."""

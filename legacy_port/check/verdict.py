@@ -15,7 +15,7 @@ from .findings import Difference, Findings, GeneDifference
 NEAR_TIE = 1e-3
 """Rounding the data or the centroids to three or four decimals can move r by this much."""
 _MOST_GENES_SHOWN = 20
-_LONGEST_TITLE = 60
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +106,7 @@ class Verdict:
         if found.listed > found.genes and not found.absent:
             yield f"Cluster 1 was told from the others in a list of {found.listed:,} genes."
         if found.titles:
-            quoted = [
-                f'"{"…" * (len(title) > _LONGEST_TITLE)}{title[-_LONGEST_TITLE:]}"' for title in found.titles
-            ]
+            quoted = [f'"{_shortened(title)}"' for title in found.titles]
             yield f"Read as {'titles' if quoted[1:] else 'a title'}, not as genes: {listed(quoted)}."
 
     def _differences(self) -> Iterator[str]:
@@ -140,7 +138,8 @@ class Verdict:
         if gene.row is not None:
             return gene.name
         is_known = gene.name in self.run.data.matrix.row_names
-        return f"{gene.name}: {'printed more often than it is in' if is_known else 'not in'} the data"
+        fault = "printed more often than it is in" if is_known else "not in"
+        return f"{_shortened(gene.name)}: {fault} the data"
 
     def _explanation(self) -> Iterator[str]:
         if name := self.explained_by:
@@ -149,6 +148,10 @@ class Verdict:
             is_foreign = 2 * self.findings.wrong_values >= self.findings.values
             advice = f" Was the script run on {self.run.job.source}? If not, give --data." * is_foreign
             yield f"No known variant reproduces it.{advice}"
+
+
+def _shortened(text: str) -> str:
+    return "…" * (len(text) > _LONGEST_QUOTE) + text[-_LONGEST_QUOTE:]
 
 
 def _place(difference: Difference) -> str:

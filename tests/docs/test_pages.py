@@ -101,6 +101,7 @@ def test_the_commands_page_lists_the_json_keys(clustty, follower, words):
         ("classes", "core.classifying.cohort.MOST_CLASSES"),
         ("text", "legacy_port.check.numbers.MOST_CHARACTERS"),
         ("numbers", "legacy_port.check.numbers.MOST_NUMBERS"),
+        ("names", "legacy_port.check.names.mentions.MOST_NAMES"),
         ("expansion of a saved", "core.saving.archive._MOST_INFLATION"),
         ("silhouette", "core.choosing.pairs.MOST_ROWS"),
         ("the explorer's", "core.choosing.suggestion._MOST_ROWS"),

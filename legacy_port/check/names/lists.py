@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -131,6 +132,7 @@ def _items(text: str, genes: list[Mention]) -> list[Item]:
     return [Item(gene.name, *around) for gene, around in zip(genes, pairwise(gaps), strict=True)]
 
 
+@lru_cache(256)
 def _label(heading: str) -> int | None:
     """The cluster that its last paragraph names last, unless it names several, as a header or sizes do."""
     paragraph = "".join([each for each in heading.split("\n\n") if letters(each)][-1:])

@@ -21,7 +21,10 @@ class Members(NamedTuple):
 
 
 def find_members(lists: list[GeneList], ours: Texts, gene_count: int) -> Members | None:
-    """Of the lists that are not another cluster's, the last that resembles `ours`, else the closest."""
+    """Of the lists that are not another cluster's, the last that resembles `ours`, else the closest.
+
+    Another cluster under cluster 1's title is the answer too, and a wrong one.
+    """
     labels = [each.label for each in lists]
     first = _first(labels)
     # Three lists that share out the genes are the three clusters in order, whatever their titles.
@@ -35,7 +38,11 @@ def find_members(lists: list[GeneList], ours: Texts, gene_count: int) -> Members
         # A gene or two in a warning are no list.
         if label == first or is_table or (label is None and (alike or members.among > 2 or not ours)):
             breaks_off = label == first and members.ends_the_output and lost_from_the_end(members.names, ours)
-            ranked.append((place if alike > _ALIKE or breaks_off else -1, alike, members))
+            # All the others together are those 'not in cluster 1'.
+            is_another = (
+                label == first and not alike and _MANY < members.among < 0.9 * (gene_count - len(ours))
+            )
+            ranked.append((place if alike > _ALIKE or breaks_off or is_another else -1, alike, members))
     return max(ranked, key=lambda each: each[:2])[2] if ranked else None
 
 
@@ -60,8 +67,11 @@ def _share_out(lists: list[GeneList], gene_count: int) -> bool:
 
 def _members(genes: GeneList, ours: Counter[str], gene_count: int, *, is_last: bool) -> Members:
     items, labels = genes.items, [item.label for item in genes.items]
-    if None not in labels and len(set(labels)) > 1 and (_first(labels) in labels or not ours):
-        parts = [[item for item, label in zip(items, labels, strict=True) if label == _first(labels)]]
+    first = _first(labels)
+    if None not in labels and len(set(labels)) > 1 and (first in labels or not ours):
+        parts = [[item for item, label in zip(items, labels, strict=True) if label == first]]
+    elif genes.label is not None and len(items) < 0.9 * gene_count:
+        parts = [items]  # It says whose genes it lists, however they are laid out.
     else:
         # Without labels, genes are taken for other clusters' only in bulk. A few more than ours are extra.
         bulk = max(2, min((gene_count - ours.total()) / 2, max(_MANY, len(items) / 3)))

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from ....core.errors import InputError
+
+MOST_NAMES = 250_000
 WHOLE_NUMBER = re.compile(r"(?<![\w.])(?<![0-9]e-)[0-9]+(?!\w|\.[0-9]| (?:genes|members)\b|[.)] +[0-9])")
 """One that is no part of a fraction, and no count of genes or number of a list's item."""
 _WORD = re.compile(r"\w+")
@@ -25,6 +28,11 @@ def find_mentions(text: str, names: Collection[str]) -> list[Mention]:
     return max(readings, key=lambda mentions: len({each.name for each in mentions}))
 
 
+def check_name_count(count: int) -> None:
+    if count > MOST_NAMES:
+        raise InputError(f"The output has over {MOST_NAMES:,} names, the limit; shorten it.")
+
+
 def _spelled(text: str, names: dict[str, str]) -> list[Mention]:
     """The longest name wins. Names may hold spaces and punctuation, so the text is not split."""
     by_first_word: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -38,6 +46,7 @@ def _spelled(text: str, names: dict[str, str]) -> list[Mention]:
             if start >= end and text.startswith(name, start) and _stands_alone(text, name, start):
                 end = start + len(name)
                 mentions.append(Mention(names[name], start, end))
+                check_name_count(len(mentions))
     return mentions
 
 

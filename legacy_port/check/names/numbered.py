@@ -1,8 +1,9 @@
 """Where genes are named by numbers, which numbers are genes and not labels, ranks or counts."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from itertools import chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 
 from ..wording import CLUSTER_LABEL, LIST_KEY, letters, outline
 from .mentions import WHOLE_NUMBER, Mention
@@ -39,9 +40,11 @@ def _counts_up(column: list[Mention]) -> bool:
 
 def _in_runs(text: str, numbers: list[Mention]) -> Iterator[Mention]:
     """All on a line without words; on any other, those with a list's separator between them."""
-    for start, group in groupby(numbers, lambda each: text.rfind("\n", 0, each.start) + 1):
+    lines = text.split("\n")
+    ends = list(accumulate(len(each) + 1 for each in lines))
+    for place, group in groupby(numbers, lambda each: bisect_right(ends, each.start)):
         line = list(group)
-        if not letters(text[start : line[-1].end] + text[line[-1].end :].partition("\n")[0]):
+        if not letters(lines[place]):
             yield from line
         elif gaps := [outline(text[left.end : right.start]) for left, right in pairwise(line)]:
             [(separator, _)] = Counter(gaps).most_common(1)

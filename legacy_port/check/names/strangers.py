@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from ..wording import letters, outline
-from .mentions import Mention
+from .mentions import Mention, check_name_count
 
 _TITLE = re.compile(
     r"""(?:(?: (?:cluster|centroid|group|class|c)_?[0-3]
@@ -46,14 +46,19 @@ def with_strangers(text: str, genes: list[Mention], shapes: Collection[str]) -> 
     phrases = [re.escape(shape).replace("0", "[0-9]+") for shape in shapes if " " in shape]
     words = re.compile("|".join([*phrases, _WORD.pattern]))
     repeats = Counter(words.findall(text))
+    most = max(_MOST_REPEATS, len(genes) / 10)
+    # Words that come more often are labels.
+    possible = {word for word, count in repeats.items() if count <= most and letters(word)}
+    check_name_count(len(possible))
     found: list[Mention] = []
     for gene in [*genes, None]:
         start, end = found[-1].end if found else 0, gene.start if gene else len(text)
         for word in words.finditer(text, start, end):
+            if word[0] not in possible:
+                continue
             before = _NO_GENE * (not found) + text[max(start, word.start() - _REACH) : word.start()]
             after = text[word.end() : min(end, word.end() + _REACH)] + f"\n{_NO_GENE}" * (not gene)
-            is_label = repeats[word[0]] > max(_MOST_REPEATS, len(genes) / 10) or not letters(word[0])
-            if not is_label and manner.is_item(before, word[0], after):
+            if manner.is_item(before, word[0], after):
                 found.append(Mention(word[0], *word.span()))
                 start = word.end()
         found += [gene] if gene else []
@@ -67,6 +72,7 @@ class _Manner:
         self.shapes = shapes
         self.wordings = _usual(letters(line) for gap in gaps for line in gap.split("\n")) | {"and"}
         self.gaps = _usual(map(self._form, gaps)) | {"\n", "and", ",and"}
+        self.height = max(gap.count("\n") for gap in self.gaps)
         self.is_described = any("…" in gap for gap in self.gaps)
         self.tails = {gap.partition("\n")[0] for gap in self.gaps if "\n" in gap} | {"."}
         self.leads = {gap.rpartition("\n")[2] for gap in self.gaps if "\n" in gap}
@@ -78,7 +84,9 @@ class _Manner:
         """
         _, line_end, lead = before.rpartition("\n")
         tail = after.partition("\n")[0]
-        follows, precedes = self._form(before) in self.gaps, self._form(after) in self.gaps
+        follows, precedes = (
+            each.count("\n") <= self.height and self._form(each) in self.gaps for each in (before, after)
+        )
         starts_line = bool(line_end) and not outline(lead)
         if _TITLE.fullmatch(word):
             return follows and not line_end and word != "and" and not _WORD.search(tail)

@@ -8,6 +8,7 @@ from clustty.core.jobs.job import Job, LegacyOptions
 from clustty.legacy_port.check import numbers
 from clustty.legacy_port.check.checking import check_output
 from clustty.legacy_port.check.comparing import compare_run
+from clustty.legacy_port.check.names import mentions
 from clustty.legacy_port.check.printout import Printout
 from clustty.legacy_port.workflow import run_workflow
 
@@ -38,6 +39,12 @@ def check(clustty):
 def findings():
     clustering = run_workflow(Job("yeast", LegacyOptions())).clustering
     return lambda text: compare_run(Printout(text, clustering.names), clustering)
+
+
+@pytest.fixture(scope="module")
+def others():
+    clustering = run_workflow(Job("yeast", LegacyOptions())).clustering
+    return [name for name, label in zip(clustering.names, clustering.labels, strict=True) if label]
 
 
 def without_iteration(text, number):
@@ -165,6 +172,29 @@ def test_words_that_are_taken_for_titles_are_stated(clustty, check, right):
 def test_a_list_of_unknown_names_fails_a_partial_check(check, right):
     facts = check(right.partition("Genes of")[0] + "Cluster 1:\nYZZ999W/\n", "--partial")
     assert [gene["name"] for gene in facts["extra_genes"]] == ["YZZ999W/"]
+
+
+@pytest.mark.parametrize("layout", ["\n{}", " {}"], ids=["after a blank line", "on one line"])
+def test_all_the_genes_under_the_title_of_cluster_1_count(findings, right, others, layout):
+    extra = layout.format(layout[0].join(others[-50:]))
+    assert len(findings(f"{right}{extra}\n").extra) == 50
+
+
+def test_another_cluster_under_the_title_is_not_excused_by_an_earlier_list(findings, right, others):
+    wrong = findings(right.replace("Genes of centroid 1", "Best") + "Cluster 1:\n" + "\n".join(others[:100]))
+    assert (len(wrong.missing), len(wrong.extra)) == (80, 100)
+    assert findings(right + "Not in cluster 1:\n" + "\n".join(others)).agrees
+
+
+@pytest.mark.parametrize("name", ["biodm", "YZ{}W/"])
+def test_too_many_names_are_refused(clustty, right, monkeypatch, name):
+    monkeypatch.setattr(mentions, "MOST_NAMES", 200)
+    text = right + "\n".join(map(name.format, range(300)))
+    assert "over 200 names" in clustty("legacy", "check", "-", stdin=text, status=2).stderr
+
+
+def test_an_endless_word_is_not_quoted_whole(check, right):
+    assert max(map(len, check(right + "a" * 5000)["summary"])) < 200
 
 
 def test_a_few_genes_set_apart_are_extra_and_no_other_cluster(findings, right):
