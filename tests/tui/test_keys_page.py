@@ -15,8 +15,8 @@ from clustty.tui.steps.members import Members
 from clustty.tui.steps.page import StepsPage
 from clustty.tui.trees.dendrogram import Dendrogram
 from clustty.tui.trees.page import TreePage
-from clustty.tui.widgets.cross_table import CrossTable
-from clustty.tui.widgets.listing import Listing
+from clustty.tui.widgets.lists.cross_table import CrossTable
+from clustty.tui.widgets.lists.listing import Listing
 
 PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
 SECTIONS = {

@@ -14,7 +14,7 @@ from clustty.tui.scatter.page import AgainstLabels
 from clustty.tui.scatter.plane import Scatter
 from clustty.tui.steps.members import Members
 from clustty.tui.trees.dendrogram import Dendrogram
-from clustty.tui.widgets.cross_table import CellRows
+from clustty.tui.widgets.lists.cross_table import CellRows
 
 IRIS = read_matrix("iris")
 

@@ -9,6 +9,7 @@ import pytest
 from clustty.tui.frame.bars import KeyBar
 from clustty.tui.interpreting.panes import Distinguishing, GeneSets
 from clustty.tui.steps.centroids import Centroids
+from clustty.tui.steps.members import Members
 from clustty.tui.trees.dendrogram import Dendrogram
 from clustty.tui.widgets.wording import with_field_names
 
@@ -55,11 +56,18 @@ async def test_the_tree_screen_copies_exports_and_steps_through_its_own_clusters
         assert user.state.run.cluster_names == {3: "few"}
 
 
-async def test_a_height_does_not_outlive_its_data(explorer):
-    async with explorer("iris", "-k", 3) as user:
-        await user.press("4", "x", *"0.5", "enter", "1", "m")
-        await user.fill_in(prep="cols:zscore")
+async def test_marks_follow_their_names_into_other_data_and_a_height_does_not(explorer):
+    def chosen(state):
+        return [state.matrix.row_names[row] for row in (state.row, *state.marked)]
+
+    async with explorer("yeast", "-k", 3) as user:
+        await user.press("/", *"clb", "enter", "4", "x", *"0.5", "enter", "1", "m")
+        before = chosen(user.state)
+        Path("kept.txt").write_text("\n".join([*before, *user.state.matrix.row_names[-20:]]))
+        await user.fill_in(prep="rows:keep=kept.txt")
         await user.press("enter", "4")
+        assert len(user.state.step.order) < 40
+        assert chosen(user.state) == before
         assert " 3 clusters" in user.text(Dendrogram)
 
 
@@ -121,6 +129,12 @@ async def test_long_column_names_leave_room_for_their_effect_sizes(explorer):
         await user.press("6")
         assert "Cohen's d" in user.text(Distinguishing)
         assert 'give others with "sets"' in words(user.text(GeneSets))
+
+
+async def test_the_arrow_of_a_sorted_column_stands_by_its_title(explorer):
+    async with explorer() as user:
+        await user.press("tab", "tab", "s", "s")
+        assert " ▲r " in user.text(Members)
 
 
 async def test_the_panels_of_the_centroids_share_one_scale(explorer):

@@ -25,7 +25,8 @@ from ..drawing.plotting.curves import curve_plot
 from ..drawing.plotting.plots import Frame, draw_plot
 from ..drawing.silhouettes import silhouette_lines
 from ..session.pending import Pending
-from ..widgets.listing import Column, TableListing
+from ..widgets.lists.columns import Column
+from ..widgets.lists.listing import TableListing
 from ..widgets.pane import Pane
 from ..widgets.wording import with_field_names
 
@@ -109,8 +110,8 @@ class Curves(Pane):
             prose[room - 1 :] = [[Segment(f" {kept}", last.style), more]]
         curves, height = choice.curves(), height - len(prose)
         most_across = max(1, width // _LEAST_PLOT[0])
-        per_sheet = most_across * max(1, height // _LEAST_PLOT[1])
-        self._sheets = math.ceil(len(curves) / per_sheet)
+        self._sheets = math.ceil(len(curves) / (most_across * max(1, height // _LEAST_PLOT[1])))
+        per_sheet = math.ceil(len(curves) / self._sheets)
         curves = curves[self.page.sheet % self._sheets * per_sheet :][:per_sheet]
         down = math.ceil(len(curves) / most_across)
         across = math.ceil(len(curves) / down)
@@ -213,7 +214,7 @@ class Silhouettes(Pane):
         parts = [
             [
                 Segment(str(cluster + 1), self.look.badge(cluster_colour(cluster))),
-                self.muted(f" {means[cluster]:.2f}"),
+                self.muted(f" {means[cluster]:z.2f}"),
             ]
             for cluster in sorted(means, key=means.__getitem__)
         ]

@@ -10,6 +10,8 @@ from textual.containers import Vertical
 from ...core.classifying.options import METHODS, ClassifyOptions
 from ...core.classifying.result import Classification
 from ...core.errors import InputError
+from ...core.text import find_name
+from ..session.state import namesake
 from ..widgets.keys import key
 from ..widgets.page import ResultPage
 from .pictures import Densities, Errors
@@ -67,12 +69,12 @@ class ClassifyPage(ResultPage[ClassifyOptions]):
         return (
             None
             if state.row is None
-            else _namesake(state.row, state.matrix.row_names, result.data.matrix.row_names)
+            else namesake(state.row, state.matrix.row_names, result.data.matrix.row_names)
         )
 
     def choose(self, row: int) -> None:
         if result := self.classification:
-            shared = _namesake(row, result.data.matrix.row_names, self.state.matrix.row_names)
+            shared = namesake(row, result.data.matrix.row_names, self.state.matrix.row_names)
             self._chosen = result, row, shared
             self.session.select(shared)
 
@@ -98,16 +100,10 @@ class ClassifyPage(ResultPage[ClassifyOptions]):
             return
 
         def accept(text: str) -> None:
-            names = [name.casefold() for name in result.data.matrix.column_names]
-            if text.strip().casefold() not in names:
+            names = result.data.matrix.column_names
+            if (name := find_name(text.strip(), names)) is None:
                 raise InputError(f"There is no column {text!r}.")
-            self._column = names.index(text.strip().casefold())
+            self._column = names.index(name)
             self.explorer.redraw()
 
         self.app.push_screen(Prompt("Density", "The name of a column.", accept))
-
-
-def _namesake(row: int, names: tuple[str, ...], others: tuple[str, ...]) -> int | None:
-    if others[row : row + 1] == names[row : row + 1]:
-        return row
-    return others.index(names[row]) if names[row] in others else None

@@ -17,8 +17,9 @@ from ...core.table import Table
 from ...core.text import counted, either
 from ..drawing.lines import TextLine, as_many_as_fit, line_width
 from ..drawing.look import ink
-from ..widgets.cross_table import Crossing, CrossTable
-from ..widgets.listing import NO_ITEMS, Column, TableListing
+from ..widgets.lists.columns import Column
+from ..widgets.lists.cross_table import Crossing, CrossTable
+from ..widgets.lists.listing import NO_ITEMS, TableListing
 
 if TYPE_CHECKING:
     from .page import ClassifyPage

@@ -14,8 +14,9 @@ from ..drawing.lines import TextLine
 from ..session.finding import Finder, Found
 from ..session.tasks import Task
 from ..widgets.keys import key
-from ..widgets.listing import NO_ITEMS, Column
-from ..widgets.row_listing import RowListing
+from ..widgets.lists.columns import Column
+from ..widgets.lists.listing import NO_ITEMS
+from ..widgets.lists.row_listing import RowListing
 from .dialog import Dialog
 
 _ROWS_SEARCHED_AT_ONCE = 20_000

@@ -138,10 +138,13 @@ class Form(Dialog[None]):
         key("up", "app.focus_previous"),
         key("enter", "submit"),
     ]
-    HINTS: ClassVar[str] = "↑ ↓ field · ← → choose · Enter accept · Esc close"
+    ON_ENTER: ClassVar[str] = "accept"
 
     def __init__(self, title: str, groups: Sequence[Options], accept: Callable[..., None]) -> None:
-        super().__init__(title, self.HINTS)
+        has_choices = any(each.choices for group in groups for each in group.declared())
+        super().__init__(
+            title, f"↑ ↓ field · {'← → choose · ' * has_choices}Enter {self.ON_ENTER} · Esc close"
+        )
         self.groups, self._accept = list(groups), accept
 
     def fields(self) -> list[Field]:

@@ -1,6 +1,6 @@
 """The one form that edits a job: its method, its preparation and how its file is read."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from textual.app import ComposeResult
@@ -13,7 +13,7 @@ from ...core.clustering.options import KMeansOptions
 from ...core.errors import InputError
 from ...core.jobs.execute import prepare_source
 from ...core.jobs.job import Job, Method
-from ...core.options import Option
+from ...core.options import Option, Options, option
 from ...core.preparing.options import PrepareOptions
 from ...core.preparing.steps.table import PRESETS, STEPS, parse_steps
 from ...core.reading.options import ReadOptions
@@ -26,20 +26,16 @@ from .dialog import plain
 from .form import Choice, Field, Form
 
 _METHODS = {kind.command: kind for kind in (KMeansOptions, TreeOptions, ChooseKOptions, ClassifyOptions)}
-_KIND = Option(
-    "run",
-    "run",
-    str,
-    False,
-    "kmeans",
-    "What to run, as the command of that name.",
-    tuple(_METHODS),
-    None,
-    None,
-    None,
-)
 _LEADING = ("k", "method", "linkage", "height", "by", "distance", "prep", "transpose", "labels", "seed")
 _SECONDS_OF_QUIET = 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Command(Options):
+    run: str = option("kmeans", "What to run, as the command of that name.", choices=_METHODS)
+
+
+[_KIND] = _Command.declared()
 
 
 class JobForm(Form):
@@ -49,7 +45,7 @@ class JobForm(Form):
     JobForm #help { height: 3; }
     JobForm #remaining { text-style: bold; }
     """
-    HINTS = "↑ ↓ field · ← → choose · Enter run · Esc close"
+    ON_ENTER = "run"
 
     def __init__(self, job: Job, on_kind: bool = False) -> None:
         super().__init__("Method", [job.method, job.preparing, job.reading], self._run)

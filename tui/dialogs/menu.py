@@ -14,7 +14,8 @@ from ...core.matrix import Indices
 from ..drawing.lines import TextLine, fitted
 from ..drawing.look import ink
 from ..widgets.keys import key
-from ..widgets.listing import Column, Listing, picker
+from ..widgets.lists.columns import Column, picker
+from ..widgets.lists.listing import Listing
 from .dialog import Dialog, plain
 
 _SHARE_OF_THE_HEIGHT = 0.7

@@ -21,6 +21,7 @@ from ..widgets.page import ResultPage
 from .pages import PAGES
 
 _MOST_DOTS = 20
+_LEADING_HINTS = 3
 _ALWAYS_HINTED = 2
 """Help and quit, which are last."""
 
@@ -127,7 +128,7 @@ class KeyBar(Canvas):
         always, shared = shared[-_ALWAYS_HINTED:], shared[:-_ALWAYS_HINTED]
         right = [*as_many_as_fit((hints[each] for each in always), width), Segment(" ")]
         if self.session.current is None or self.explorer.workspace.page.STEPS:
-            wanted = [*shared[:3], *own[:1], *shared[3:], *own[1:]]
+            wanted = [*shared[:_LEADING_HINTS], *own[:1], *shared[_LEADING_HINTS:], *own[1:]]
         else:
             wanted = [*own, *shared]
         ordered = {each.binding.action: hints[each] for each in wanted}
@@ -140,7 +141,8 @@ class KeyBar(Canvas):
             return set()
         page = self.explorer.workspace.page
         is_useful = {
-            ("step", "play", "cluster", "flow"): page.STEPS,
+            ("step", "play", "flow"): page.STEPS and state.clustering.iterations,
+            ("cluster",): page.STEPS,
             ("why",): page.STEPS and state.row is not None,
             ("next",): len(state.marked) > 1,
             ("branch", "name"): not isinstance(page, ResultPage),

@@ -16,8 +16,9 @@ from ...core.viewing.colours import cluster_colour
 from ..drawing.lines import TextLine
 from ..drawing.look import ink
 from ..widgets.keys import CLUSTER_KEYS, key
-from ..widgets.listing import NO_ITEMS, Column, Listing, picker
-from ..widgets.row_listing import RowListing
+from ..widgets.lists.columns import Column, picker
+from ..widgets.lists.listing import NO_ITEMS, Listing
+from ..widgets.lists.row_listing import RowListing
 
 if TYPE_CHECKING:
     from .page import InterpretPage

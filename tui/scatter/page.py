@@ -12,8 +12,8 @@ from ...core.comparing.partition import Partition
 from ...core.errors import InputError
 from ...core.options import Options, option
 from ..steps.members import Members
-from ..widgets.cross_table import CellRows, Crossing, CrossTable
 from ..widgets.keys import key
+from ..widgets.lists.cross_table import CellRows, Crossing, CrossTable
 from ..widgets.page import Page
 from .plane import Scatter
 

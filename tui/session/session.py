@@ -64,7 +64,7 @@ class Session:
         self.change(cluster=cluster % self.state.clustering.k, row=None)
 
     def show(self, state: State) -> None:
-        """Opens another run. On the same data, what was selected and how it was viewed carry over."""
+        """Opens another run. The chosen rows carry over within a source, and the view on the same data."""
         old = self.current
         if old is not None and old.run is state.run:
             return
@@ -73,6 +73,8 @@ class Session:
         if old is not None and old.run.data is state.run.data:
             kept = {name: getattr(old, name) for name in ("column_order", "row", "marked")}
             state = replace(state, view=replace(old.view, iteration=state.iteration), **kept)
+        elif old is not None and old.run.job.source == state.run.job.source:
+            state = state.with_rows_chosen_in(old)
         self._enter(state)
 
     @property

@@ -11,7 +11,7 @@ from ...core.clustering.result import Clustering
 from ...core.comparing.partition import Partition
 from ...core.jobs.job import Job, LegacyOptions
 from ...core.jobs.run import Run
-from ...core.matrix import Indices, Matrix
+from ...core.matrix import Indices, Matrix, Texts
 from ...core.viewing.colours import ColourLimits
 from ...core.viewing.strips import Strip, strips_of
 from ...core.viewing.view import View
@@ -102,8 +102,24 @@ class State:
         here = -(by > 0) if self.row is None else places[self.row]
         return int(self.marked[np.argmin((by * (places[self.marked] - here) - 1) % len(places))])
 
+    def with_rows_chosen_in(self, other: "State") -> "State":
+        """With the marks and the selection of `other`, by name."""
+        names, theirs = self.matrix.row_names, other.matrix.row_names
+        wanted = {theirs[row] for row in other.marked.tolist()}
+        marked = np.flatnonzero([name in wanted for name in names]) if wanted else self.marked
+        return replace(
+            self, marked=marked, row=None if other.row is None else namesake(other.row, theirs, names)
+        )
+
     def following_row(self) -> "State":
         return self if self.row is None else replace(self, cluster=int(self.step.clusters[self.row]))
+
+
+def namesake(row: int, names: Texts, others: Texts) -> int | None:
+    """The place among `others` of the name of `row`. Of a repeated name, the same place is preferred."""
+    if others[row : row + 1] == names[row : row + 1]:
+        return row
+    return others.index(names[row]) if names[row] in others else None
 
 
 @lru_cache(maxsize=1)

@@ -10,8 +10,8 @@ from ...core.comparing.runs import between_iterations, between_runs
 from ..dialogs.dialog import Dialog
 from ..drawing.lines import TextLine
 from ..session.state import State
-from ..widgets.cross_table import CellRows, Crossing, CrossTable
 from ..widgets.keys import key
+from ..widgets.lists.cross_table import CellRows, Crossing, CrossTable
 
 
 class Flow(CrossTable):

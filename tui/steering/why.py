@@ -7,10 +7,10 @@ from ...core.steering.moves import Move, explain_move
 from ...core.table import Table
 from ...core.text import listed
 from ..drawing.lines import TextLine
-from ..widgets.listing import TableListing
+from ..widgets.lists.listing import TableListing
 from .crossings import SteppingDialog
 
-_LINES_OF_PROSE = 7
+_LINES_OF_PROSE = 6
 
 
 class _Scores(TableListing):
@@ -33,7 +33,7 @@ class _Scores(TableListing):
 
     def draw(self, width: int, height: int) -> list[TextLine]:
         lines = [line for sentence in self.move.summary() for line in self.prose(sentence, width - 2)]
-        prose: list[TextLine] = [[Segment(f" {line}")] for line in lines[: _LINES_OF_PROSE - 1]]
+        prose: list[TextLine] = [[Segment(f" {line}")] for line in lines[:_LINES_OF_PROSE]]
         return [*super().draw(width, min(height - len(prose) - 1, self.state.clustering.k + 1)), [], *prose]
 
     def heading(self) -> TextLine:
@@ -51,5 +51,5 @@ class Why(SteppingDialog):
 
     def content(self) -> ComposeResult:
         scores = _Scores()
-        scores.styles.height = min(self.state.clustering.k, 8) + 3 + _LINES_OF_PROSE - 1
+        scores.styles.height = min(self.state.clustering.k, 8) + 3 + _LINES_OF_PROSE
         yield scores

@@ -13,7 +13,7 @@ from ..drawing.lines import TextLine, clipped, line_width
 from ..widgets.heat_pane import HeatPane
 from ..widgets.keys import cursor_keys, key
 from .heat_picture import HeatPicture
-from .viewport import Window
+from .window import Window
 
 _ZOOM = 2
 

@@ -15,7 +15,7 @@ from ..drawing.lines import TextLine, as_many_as_fit, fitted, padded
 from ..drawing.look import Look, ink
 from ..drawing.strips import legend, strip_across, strip_down
 from ..session.state import State
-from .viewport import Window
+from .window import Window
 
 _WIDEST_NAME = 20
 _LEAST_CELL_LINES = 6

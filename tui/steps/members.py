@@ -13,8 +13,8 @@ from ..drawing.lines import TextLine
 from ..drawing.look import ink
 from ..widgets.canvas import clickable
 from ..widgets.keys import CLUSTER_KEYS
-from ..widgets.listing import Column
-from ..widgets.row_listing import RowListing
+from ..widgets.lists.columns import Column
+from ..widgets.lists.row_listing import RowListing
 
 
 class Members(RowListing):

@@ -95,7 +95,8 @@ class Dendrogram(HeatPane):
         tree = self.page.cut_tree
         if tree is None:
             return super().heading()
-        return [self.strong(self.NAME), self.muted(f" {tree.linkage} linkage, {tree.distance_name}")]
+        scale = ", colours z-scored" if self.state.view.zscored else ""
+        return [self.strong(self.NAME), self.muted(f" {tree.linkage} linkage, {tree.distance_name}{scale}")]
 
     def corner(self, width: int) -> TextLine:
         tree = self.page.cut_tree

@@ -19,9 +19,9 @@ from ...core.trees.options import TreeOptions
 from ...core.trees.result import Tree
 from ...core.viewing.view import View
 from ..drawing.lines import TextLine
-from ..widgets.cross_table import CellRows, Crossing, CrossTable
 from ..widgets.heat_pane import COLOUR_KEYS, HeatPage
 from ..widgets.keys import key
+from ..widgets.lists.cross_table import CellRows, Crossing, CrossTable
 from ..widgets.page import ResultPage
 from .dendrogram import Dendrogram
 

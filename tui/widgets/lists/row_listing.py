@@ -3,11 +3,12 @@
 import numpy as np
 from rich.style import Style
 
-from ...core.matrix import Indices
-from ...core.viewing.colours import cluster_colour
-from ..drawing.lines import TextLine
-from ..drawing.look import ink
-from .listing import Column, Listing, picker
+from ....core.matrix import Indices
+from ....core.viewing.colours import cluster_colour
+from ...drawing.lines import TextLine
+from ...drawing.look import ink
+from .columns import Column, picker
+from .listing import Listing
 
 
 class RowListing(Listing):

@@ -9,15 +9,16 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 
-from ...core.comparing.comparison import Comparison
-from ...core.matrix import Indices
-from ...core.text import counted
-from ...core.viewing.colours import cluster_colour
-from ..drawing.lines import TextLine, padded
-from ..drawing.look import ink
-from .keys import key
-from .listing import NO_ITEMS, Column
-from .pane import Pane
+from ....core.comparing.comparison import Comparison
+from ....core.matrix import Indices
+from ....core.text import counted
+from ....core.viewing.colours import cluster_colour
+from ...drawing.lines import TextLine, padded
+from ...drawing.look import ink
+from ..keys import key
+from ..pane import Pane
+from .columns import Column
+from .listing import NO_ITEMS
 from .row_listing import RowListing
 
 _WIDEST_TITLE = 14
@@ -109,13 +110,15 @@ class CrossTable(Pane):
         heads = [
             title(" " + padded(across[c], size - 1, right=True), c, crossing.clusters_across) for c in columns
         ]
+        lines = range(top, min(top + lines_room, len(down)))
+        part = f" {top + 1}–{lines.stop} of {len(down)}" if len(lines) < len(down) else ""
         return [
-            [self.muted(f" {crossing.down} ↓  {crossing.across} →")],
+            [self.muted(f" {crossing.down} ↓{part}  {crossing.across} →")],
             [Segment(" " * left), *heads, self.muted(more)],
             *(
                 [title(" " + padded(down[line], left - 1), line, crossing.clusters_down)]
                 + [cell(line, column) for column in columns]
-                for line in range(top, min(top + lines_room, len(down)))
+                for line in lines
             ),
         ]
 

@@ -1,52 +1,23 @@
 """A sortable list that formats only the lines in view, so that its length costs nothing."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
-from rich.cells import cell_len
 from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import BindingType
 
-from ...core.matrix import Indices
-from ...core.table import Table, plain_values
-from ...core.text import column_text
-from ..drawing.lines import TextLine, fitted, padded
-from ..drawing.look import ink
-from .canvas import clickable
-from .keys import cursor_keys, key
-from .pane import Pane
+from ....core.matrix import Indices
+from ....core.table import Table, plain_values
+from ...drawing.lines import TextLine, fitted, padded
+from ...drawing.look import ink
+from ..canvas import clickable
+from ..keys import cursor_keys, key
+from ..pane import Pane
+from .columns import Column, is_text, lay_out, picker
 
-_ITEMS_MEASURED = 300
-_WIDEST = 24
-_NARROWEST_CUT = 8
-_WIDTH_FOR_WIDE_GAPS, _AMPLE_WIDTH = 54, 90
-_FEW_ITEMS = 20
 _LINES_PER_NOTCH = 3
 NO_ITEMS: Indices = np.empty(0, dtype=np.intp)
-
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    values: Callable[[Indices], Sequence[Any] | np.ndarray]
-    """Of the given items: text, or numbers with NaN for none."""
-    text: Callable[[Any], str] | None = None
-    style: Callable[[int, Any], Style | None] = lambda item, value: None
-    width: int | None = None
-    """For numbers; None fits a sample of the values. The last column, if it is text, takes what is left."""
-    stretches: bool = False
-    """It takes what the others leave."""
-
-
-class _Fit(NamedTuple):
-    width: int
-    right: bool
-    gap: int
-    text: Callable[[Any], str]
 
 
 class Listing(Pane):
@@ -110,20 +81,21 @@ class Listing(Pane):
         self._top = max(0, min(self._top, len(items) - room))
         visible = items[self._top : self._top + room]
 
-        fits = self.remembered("fits", (self.inputs(), width), lambda: self._measure(width))
+        layouts = self.remembered(
+            "layouts", (self.inputs(), width), lambda: lay_out(self.columns(), self.items(), width)
+        )
         heads: TextLine = []
         lines: list[TextLine] = [[] for _ in visible]
-        for number, (column, fit) in enumerate(zip(self.columns(), fits, strict=False)):
+        for number, (column, layout) in enumerate(zip(self.columns(), layouts, strict=False)):
             is_key = column.title == self.sorted_by
             style = clickable(f"sort({number})", ink(None if is_key else self.look.muted, bold=is_key))
             arrow = ("▼" if self.descending else "▲") if is_key else ""
-            heads.append(
-                Segment(arrow.rjust(fit.gap) + padded(column.title, fit.width, right=fit.right), style)
-            )
+            title = arrow + padded(column.title, layout.width).rstrip(" " if layout.right else "")
+            heads.append(Segment(padded(title, layout.gap + layout.width, right=True), style))
             values = plain_values(column.values(visible))
             for line, item, value in zip(lines, visible.tolist(), values, strict=True):
-                text = padded("" if value is None else fit.text(value), fit.width, right=fit.right)
-                line.append(Segment(" " * fit.gap + text, column.style(item, value)))
+                text = padded("" if value is None else layout.text(value), layout.width, right=layout.right)
+                line.append(Segment(" " * layout.gap + text, column.style(item, value)))
         if place is not None and 0 <= place - self._top < len(lines):
             line = fitted(lines[place - self._top], width)
             lines[place - self._top] = self.look.highlighted(line)
@@ -197,27 +169,13 @@ class Listing(Pane):
         if column is None or not len(items):
             return items[::-1] if self.descending else items
         values = column.values(items)
-        if _is_text(values):
+        if is_text(values):
             texts = [(value or "").casefold() for value in values]
             order = np.array(sorted(range(len(texts)), key=texts.__getitem__, reverse=self.descending))
             empty = np.array([not text for text in texts])[order]
             return items[order[np.argsort(empty, kind="stable")]]
         numbers = np.asarray(values, dtype=float)
         return items[np.argsort(-numbers if self.descending else numbers, kind="stable")]
-
-    def _measure(self, width: int) -> list[_Fit]:
-        """How each column is laid out, for as many as fit."""
-        items, columns = self.items(), self.columns()
-        sample = items[:: max(1, len(items) // _ITEMS_MEASURED)]
-        short_of_room, width = width < _AMPLE_WIDTH and len(items) > _FEW_ITEMS, width - 1 - (width > 44)
-        wishes = [_wish(column, sample, max(_WIDEST, width * 2 // 5), short_of_room) for column in columns]
-        if len(wishes) > 1 and not wishes[0].right:
-            # Long names must leave room for the column that the list is about.
-            most = max(_NARROWEST_CUT, width - wishes[1].width - 1) if wishes[1].right else width
-            wishes[0] = wishes[0]._replace(width=min(wishes[0].width, most))
-        tight, airy = (_laid_out(columns, wishes, width, gap) for gap in (1, 2))
-        costs_nothing = len(airy) == len(tight) and not any(column.stretches for column in columns)
-        return airy if costs_nothing or width >= _WIDTH_FOR_WIDE_GAPS else tight
 
 
 class TableListing(Listing):
@@ -235,40 +193,3 @@ class TableListing(Listing):
     @property
     def _table(self) -> Table:
         return self.remembered("table", self.inputs(), self.table)
-
-
-def picker(values: Sequence[Any] | np.ndarray) -> Callable[[Indices], Sequence[Any] | np.ndarray]:
-    """The `values` of a Column whose items are positions in `values`."""
-    if isinstance(values, np.ndarray):
-        return values.__getitem__
-    return lambda items: [values[item] for item in items.tolist()]
-
-
-def _wish(column: Column, sample: Indices, widest: int, short_of_room: bool) -> _Fit:
-    values = [value for value in plain_values(column.values(sample)) if value is not None]
-    is_text, text = column.width is None and _is_text(values), column.text or column_text(values)
-    lengths = sorted(cell_len(text(value)) for value in values) or [0]
-    # Where room is short, the few longest names do not get to squeeze out a column.
-    longest = lengths[len(lengths) * 9 // 10 if is_text and short_of_room else -1]
-    size = column.width or min(max(cell_len(column.title), longest), widest)
-    return _Fit(min(size, 2 * _NARROWEST_CUT) if column.stretches else size, not is_text, 1, text)
-
-
-def _laid_out(columns: list[Column], wishes: list[_Fit], width: int, gap: int) -> list[_Fit]:
-    fits = []
-    for wish in wishes:
-        takes_the_rest = wish is wishes[-1] and not wish.right and width >= _NARROWEST_CUT
-        size = width if takes_the_rest else wish.width
-        if size > width and (width < _NARROWEST_CUT or wish.right):
-            break
-        fits.append(wish._replace(width=min(size, width), gap=gap if fits else 1))
-        width -= size + gap
-    spare = min(max(width + gap, 0), 2 * _WIDEST)
-    return [
-        fit._replace(width=fit.width + spare * column.stretches)
-        for fit, column in zip(fits, columns, strict=False)
-    ]
-
-
-def _is_text(values: Sequence[Any] | np.ndarray) -> bool:
-    return isinstance(next((value for value in values if value is not None), ""), str)

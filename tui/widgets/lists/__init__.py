@@ -1,0 +1,1 @@
+"""Lists and cross-tables with a cursor."""
