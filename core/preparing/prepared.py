@@ -73,7 +73,9 @@ class Prepared:
         return {
             "notes": self.matrix.notes,
             "steps": [asdict(each) for each in self.steps],
-            "set_aside": [asdict(each) for each in self.set_aside],
+            "set_aside": [
+                {"axis": each.axis, "names": each.names, "reason": each.reason} for each in self.set_aside
+            ],
         }
 
     def spread(self, per_row: np.ndarray, absent: Any) -> np.ndarray:
