@@ -76,8 +76,5 @@ def _ansi_colours(look: Look) -> dict[str, Color]:
         for shade in (colour, look.legible(colour))
     }
     plain = dict.fromkeys((look.text, look.muted, look.paper), Color.default())
-    return (
-        groups
-        | plain
-        | {look.rule: Color.from_ansi(8), look.accent: Color.from_ansi(4 if look.light else 14)}
-    )
+    numbers = {look.rule: 8, look.accent: 4 if look.light else 14}
+    return groups | plain | {shade: Color.from_ansi(number) for shade, number in numbers.items()}

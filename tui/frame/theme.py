@@ -18,7 +18,15 @@ def theme_of(look: Look) -> Theme:
         theme = BUILTIN_THEMES[f"ansi-{shade}"]
         cursors = {f"{part}-cursor-text-style": "reverse" for part in ("block", "input")}
         variables = theme.variables | (cursors if look.depth == "none" else {})
-        return replace(theme, name=f"clustty-{shade}", primary="ansi_cyan", variables=variables)
+        accent, error = ("ansi_blue", "ansi_red") if look.light else ("ansi_bright_cyan", "ansi_bright_red")
+        return replace(
+            theme,
+            name=f"clustty-{shade}",
+            primary="ansi_cyan",
+            accent=accent,
+            error=error,
+            variables=variables,
+        )
     return Theme(
         name=f"clustty-{shade}",
         primary=look.accent,
