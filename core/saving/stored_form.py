@@ -8,6 +8,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..matrix import Floats, Indices
 from .consistency import is_consistent
@@ -17,6 +18,7 @@ Root = TypeVar("Root")
 
 _NAME_OF = {kind: name for name, kind in KINDS.items()}
 _NUMBER_TYPES = ("<f8", "<f4", "<i8", "<i4", "<i2", "|i1", "<u4", "<u2", "|u1", "|b1")
+_TYPES_BY_HINT: dict[Any, type] = {Floats: np.float64, Indices: np.signedinteger, NDArray[np.bool_]: np.bool_}
 _ALIGNMENT = 64
 
 
@@ -131,10 +133,8 @@ def _value(written: Any, earlier: list[Any]) -> Any:
 
 def _conforms(value: Any, hint: Any) -> bool:
     origin, parts = get_origin(hint), get_args(hint)
-    if hint in (Floats, Indices):
-        return isinstance(value, np.ndarray) and (
-            value.dtype == float if hint == Floats else value.dtype.kind == "i"
-        )
+    if hint in _TYPES_BY_HINT:
+        return isinstance(value, np.ndarray) and np.issubdtype(value.dtype, _TYPES_BY_HINT[hint])
     if origin in (Union, UnionType):
         return any(_conforms(value, part) for part in parts)
     if origin is Literal:
