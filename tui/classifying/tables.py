@@ -132,10 +132,9 @@ class Verdicts(TableListing):
             return Table("", {})
         table = result.table_of_rows(self._rows, self.page.outcome)
         columns = [(name, column) for name, column in table.columns.items() if name != "correct"]
-        if len(result.classes) > 2:
-            # There is seldom room for every class, so the probability of the predicted one comes first.
-            highest = np.max([table.columns[f"P({name})"] for name in result.classes], axis=0)
-            columns.insert(list(table.columns).index("predicted") + 1, ("P", highest))
+        # There is seldom room for every class, so the probability of the predicted one comes first.
+        highest = np.max([table.columns[f"P({name})"] for name in result.classes], axis=0)
+        columns.insert(list(table.columns).index("predicted") + 1, ("P", highest))
         return Table("", dict(columns))
 
     def columns(self) -> list[Column]:

@@ -87,7 +87,9 @@ class CrossTable(Pane):
             self.shrink_to(len(down) + 2)
         self.cursor = min(self.cursor[0], len(down) - 1), min(self.cursor[1], len(across) - 1)
         left = 1 + min(max(map(cell_len, down)), _WIDEST_TITLE, width // 3)
-        longest = min(max(map(cell_len, across)), _WIDEST_TITLE, (width - left) // len(across) - 1)
+        # Titles of several words need a wider gap between them.
+        widest = max(map(cell_len, across)) + any(" " in title for title in across)
+        longest = min(widest, _WIDEST_TITLE, (width - left) // len(across) - 1)
         size = 1 + max(len(f"{counts.max():,}"), longest, 3, min((width - left - 8) // len(across) - 1, 6))
         lines_room, columns_room = max(1, height - 2), max(1, (width - left) // size)
         top, first = max(0, self.cursor[0] - lines_room + 1), max(0, self.cursor[1] - columns_room + 1)
