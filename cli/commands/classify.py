@@ -82,5 +82,6 @@ def _readable(table: Table, result: Classification, room: int) -> Table:
     keys = [f"P({name})" for name in result.classes]
     columns |= {key: np.round(columns[key], 3) for key in keys}
     if len(columns) > room:
-        columns["probability"] = np.max([columns.pop(key) for key in keys], axis=0)
+        columns = {name: column for name, column in columns.items() if name not in keys}
+        columns["probability"] = report.highest_probabilities(result, table).round(3)
     return Table(table.title, columns)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from ...core.table import Table
 from ...core.text import listed
+from .printer import COLUMN_GAP
 
 if TYPE_CHECKING:
     from ...core.jobs.run import Run
     from .printer import Printer
 
 _MOST_MISPLACED, _MOST_LABELS_LISTED = 20, 4
-_PADDING = 3
 
 
 def print_clusters(run: Run, printer: Printer) -> None:
@@ -29,7 +29,7 @@ def print_clusters(run: Run, printer: Printer) -> None:
 
 def _fitted(cross_table: Table, width: int) -> Table:
     """Where a column per label is too wide, each cluster lists its commonest labels."""
-    if sum(_PADDING + max(len(name), 3) for name in cross_table.columns) <= width:
+    if sum(COLUMN_GAP + max(len(name), 3) for name in cross_table.columns) <= width:
         return cross_table
     headings = list(cross_table.columns)
     rows = []

@@ -4,6 +4,7 @@ from itertools import accumulate
 
 from ...core.matrix import Matrix
 from ...core.table import Table, named_columns
+from .printer import COLUMN_GAP
 
 _WIDTH_OF_A_NUMBER = 9
 _LONGEST_TITLE = 14
@@ -13,12 +14,12 @@ def corner(title: str, matrix: Matrix, rows: int, width: int) -> Table:
     """The names and labels of the first `rows`, and as many columns as fit."""
     labels = [(matrix.rows.label_key or "", matrix.rows.labels[:rows])] if matrix.rows.labels else []
     texts = [(matrix.rows.title or "name", matrix.row_names[:rows]), *labels]
-    room = width - sum(3 + max(map(len, (heading, *column))) for heading, column in texts)
+    room = width - sum(COLUMN_GAP + max(map(len, (heading, *column))) for heading, column in texts)
     # The names of samples often differ only at the end, so that is kept.
     names = [
         name if len(name) <= _LONGEST_TITLE else f"…{name[1 - _LONGEST_TITLE :]}"
         for name in matrix.column_names[:width]
     ]
-    ends = accumulate(3 + max(_WIDTH_OF_A_NUMBER, len(name)) for name in names)
+    ends = accumulate(COLUMN_GAP + max(_WIDTH_OF_A_NUMBER, len(name)) for name in names)
     count = max(1, sum(end <= room for end in ends))
     return Table(title, named_columns([*texts, *zip(names[:count], matrix.values[:rows].T, strict=False)]))

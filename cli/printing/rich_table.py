@@ -11,8 +11,9 @@ from rich.text import Text
 from ...core.table import Table, plain_values
 from ...core.text import column_text, printable
 from ...core.viewing.colours import cluster_colour
+from .printer import COLUMN_GAP
 
-_PADDING, _LEAST_TEXT, _LEAST_PROSE = 3, 12, 30
+_LEAST_TEXT, _LEAST_PROSE = 12, 30
 
 
 def rich_tables(table: Table, most_rows: int, width: int) -> Iterator[RichTable]:
@@ -69,4 +70,4 @@ class _Column:
 
 
 def _width(columns: list[_Column]) -> int:
-    return sum(column.least + _PADDING for column in columns) - 1
+    return sum(column.least + COLUMN_GAP for column in columns) - 1

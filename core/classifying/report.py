@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..matrix import Indices, Texts
+from ..matrix import Floats, Indices, Texts
 from ..table import Table, named_columns
 from ..text import counted, listed
 
@@ -54,6 +54,11 @@ def predictions_at(result: Classification, method: int, places: Indices) -> Tabl
     if result.folds is not None:
         columns["fold"] = result.folds[places] + 1
     return Table("Predictions, the misclassified first" if known else "Predictions", columns)
+
+
+def highest_probabilities(result: Classification, predictions: Table) -> Floats:
+    """Per row of a table of predictions, that of its predicted class."""
+    return np.max([predictions.columns[f"P({name})"] for name in result.classes], axis=0)
 
 
 def confusion(result: Classification, method: int) -> Table:

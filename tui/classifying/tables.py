@@ -9,6 +9,7 @@ import numpy as np
 from rich.style import Style
 
 from ...core.classifying.options import METHODS
+from ...core.classifying.report import highest_probabilities
 from ...core.classifying.result import Classification
 from ...core.comparing.comparison import Comparison
 from ...core.comparing.partition import Partition
@@ -133,7 +134,7 @@ class Verdicts(TableListing):
         table = result.table_of_rows(self._rows, self.page.outcome)
         columns = [(name, column) for name, column in table.columns.items() if name != "correct"]
         # There is seldom room for every class, so the probability of the predicted one comes first.
-        highest = np.max([table.columns[f"P({name})"] for name in result.classes], axis=0)
+        highest = highest_probabilities(result, table)
         columns.insert(list(table.columns).index("predicted") + 1, ("P", highest))
         return Table("", dict(columns))
 

@@ -31,7 +31,7 @@ _SPREAD = 10, 90
 def draw(run: Run, view: View, progress: Progress) -> Figure:
     clustering, names = run.clustering, run.data.matrix.column_names
     assert clustering is not None
-    iteration = clustering.iterations if view.iteration is None else view.iteration
+    iteration = clustering.history.checked(view.iteration)
     above = tree_of_columns(run, view, progress)
     order = above.order if above else np.arange(len(names))
     starts = bin_starts(len(names), _MOST_POINTS)

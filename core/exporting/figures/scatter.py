@@ -51,7 +51,7 @@ def draw_scatter(axes: Axes, run: Run, view: View, plane: Plane, method: int = 0
     )
     marks: dict[str, Artist] = {}
     if run.clustering and run.clustering.k <= _MOST_CENTROIDS:
-        iteration = run.clustering.iterations if view.iteration is None else view.iteration
+        iteration = run.clustering.history.checked(view.iteration)
         marks |= _draw_centroids(axes, plane.paths(run.clustering, iteration))
     if run.classification:
         marks |= _mark_predictions(axes, plane, run.classification, method, np.sort(shown))
